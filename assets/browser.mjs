@@ -56,8 +56,13 @@ async function unpackPyodide() {
   cpSync(join(root, "assets/licenses"), licenses(), { recursive: true });
 
   // Bytecode is particular to a Python version, so Pyodide itself has to compile it.
-  // Left to itself, it finds its folder from a stack trace, and fails on a name with brackets.
-  const pyodide = await loadPyodide({ indexURL: npm("pyodide"), env: { PYTHONHASHSEED: "0" } });
+  const pyodide = await loadPyodide({
+    // Left to itself, it finds its folder from a stack trace, and fails on a name with brackets.
+    indexURL: npm("pyodide"),
+    // The columns that tracebacks underline would be a quarter of the bytecode's download.
+    env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" },
+    fsInit: (FS, { sitePackages }) => FS.writeFile(`${sitePackages}/sitecustomize.py`, readText(join(root, "assets/sitecustomize.py"))),
+  });
   pyodide.runPython(readText(join(root, "assets/split_stdlib.py")));
   const files = pyodide.runPython("split_stdlib()").toJs({ dict_converter: Object.fromEntries });
   for (const [name, content] of Object.entries(files)) write(web(name), content);

@@ -3,7 +3,6 @@
 browser.mjs runs this inside Pyodide.
 """
 
-import gzip
 import importlib
 import importlib.util
 import io
@@ -11,9 +10,12 @@ import json
 import marshal
 import sys
 import zipfile
+import zlib
+from pathlib import Path
 
 # What labs import beyond Pyodide's own needs. A module missing here costs one more request.
-COMMON = ["html", "encodings.latin_1", "encodings.utf_16", "encodings.utf_16_le"]
+COMMON = ["contextvars", "heapq", "html", "string"]
+COMMON += ["encodings.cp437", "encodings.latin_1", "encodings.utf_16", "encodings.utf_16_le"]
 # Docstrings are a heavy download. These keep theirs: readers ask for help() on them.
 DOCUMENTED = {"collections", "functools", "heapq", "json", "pathlib", "random", "re", "textwrap"}
 
@@ -35,6 +37,9 @@ def split_stdlib() -> dict[str, bytes | str]:
     startup = io.BytesIO()
     modules: dict[str, dict[str, str]] = {}
     with zipfile.ZipFile(archive) as stdlib, zipfile.ZipFile(startup, "w") as compiled:
+        own = Path(str(sys.modules["sitecustomize"].__file__))
+        content = bytecode(own.read_bytes(), own.name, docstrings=False)
+        compiled.writestr(zipfile.ZipInfo(own.name + "c"), content)
         for name in sorted(name for name in stdlib.namelist() if name.endswith(".py")):
             source, path = stdlib.read(name), f"{archive}/{name}"
             top = name.partition("/")[0].removesuffix(".py")
@@ -45,5 +50,5 @@ def split_stdlib() -> dict[str, bytes | str]:
             else:
                 modules.setdefault(top, {})[name] = source.decode("utf-8")
     files = {f"modules/{top}.json": json.dumps(sources) for top, sources in modules.items()}
-    packed = gzip.compress(startup.getvalue(), mtime=0)
+    packed = zlib.compress(startup.getvalue(), 9, wbits=31)  # In gzip's format.
     return {"pyodide/stdlib.zip.gz": packed, **files}
