@@ -3,6 +3,11 @@ import { Controls } from "./controls.js";
 import { downloadJson, saveFile } from "./download.js";
 import { describeProgress, element, failureNotice, notice, words } from "./settings.js";
 
+const REHEARSALS = 8;
+const PAUSE_MS = 250; // Between two, so that the browser has time to optimize what the last one used.
+const SAMPLE_LENGTH = 1500; // Characters: few enough that a key hardly waits behind them.
+const MIXED = "It’s 42 whales, said the mate.\n我们今天吃草莓，鲸鱼叉手冷静得令人难以置信。";
+
 export class Lab {
   onChange = () => {};
   own; // the tokenizer that the reader has opened, from own.js
@@ -14,6 +19,8 @@ export class Lab {
   #presetsUrl;
   #presets; // a promise of [values, result] pairs that the build computed
   #progress = element("span");
+  #rehearsal; // the timer of the next
+  #rehearsed = {}; // how often, with each tokenizer
 
   constructor(root, python, presetsUrl = undefined) {
     this.root = root;
@@ -119,6 +126,7 @@ export class Lab {
   async update() {
     this.#changed = this.busy = true;
     this.#stopWaiting?.();
+    clearTimeout(this.#rehearsal);
     if (this.root.dataset.state !== "live") this.#drawPreset();
     if (this.#inFlight) return;
     this.#inFlight = true;
@@ -138,6 +146,29 @@ export class Lab {
       this.#failure = this.fail(error, () => this.update());
     }
     this.#inFlight = this.busy = false;
+    this.#planRehearsal();
+  }
+
+  /**
+   * While the reader is idle, run on nonsense and drop the result, so that a first paste is quick.
+   * Python builds its tables for text beyond ASCII on first use, and a browser optimizes only
+   * WebAssembly that has been busy.
+   */
+  #planRehearsal() {
+    clearTimeout(this.#rehearsal);
+    const box = this.controls.form.querySelector("textarea[name]");
+    // Not a reader's own lab or a model's, and not at the price of what Python keeps of a long text.
+    if (!box || !this.#presetsUrl || "slow" in this.root.dataset || this.own || this.controls.file || box.textLength > SAMPLE_LENGTH) return;
+    const { values } = this.controls;
+    const done = this.#rehearsed[values.tokenizer] ?? 0;
+    if (done === REHEARSALS || this.busy || this.root.dataset.state !== "live") return;
+    this.#rehearsal = setTimeout(async () => {
+      this.#rehearsed[values.tokenizer] = done + 1;
+      const letters = [...((done % 2 && box.defaultValue) || MIXED)]; // A lab on DNA takes only its own letters.
+      values[box.name] = Array.from({ length: SAMPLE_LENGTH }, () => letters[Math.floor(Math.random() * letters.length)]).join("");
+      await this.python.callPure("lab", { name: this.name, values }).catch(() => {}); // A real request will say what is wrong.
+      this.#planRehearsal();
+    }, done && PAUSE_MS);
   }
 
   async #ask(method, more, onWait) {

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -56,3 +57,15 @@ def test_bases_left_to_guess_are_those_that_no_visible_token_shows(k, hidden):
 
 def test_the_exercise_gives_the_vocabularys_ids():
     assert [kmer_id.solution(kmer) for kmer in kmer_vocabulary(3)[5:]] == list(range(5, 69))
+
+
+def test_a_mutant_is_cut_near_the_change_as_it_would_be_whole():
+    rng = random.Random(0)
+    for _ in range(400):
+        start = rng.randrange(48_000)
+        stretch = phage_lambda()[start : start + rng.choice([1, 2, 9, 200])]
+        repeat = rng.choice(["", "", "N", "A" * 150, "CA" * 90])  # A change in one reaches far.
+        bases = rng.choice([stretch + repeat, repeat + stretch, stretch + repeat + stretch])
+        place = rng.randrange(len(bases))
+        mutant = dna.mutate(bases, rng.choice(list(dna.CHANGES)), place)
+        assert dna.cut_again(dna.cut(bases, "bpe"), mutant, place) == dna.cut(mutant, "bpe")

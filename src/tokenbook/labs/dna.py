@@ -1,7 +1,9 @@
 """Labs of chapter 12."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from tokenbook.core.kmers import BASES, blocks, kmers
@@ -18,7 +20,7 @@ from tokenbook.views.html import Html, tag
 from tokenbook.views.layout import note, panel, plural, scrolling, stack, stat, stats
 
 K = 6
-MOST_BASES = 50_000  # All of phage lambda. Each change encodes the whole sequence again.
+MOST_BASES = 50_000  # All of phage lambda.
 DRAWN = 8  # Tokens in a row.
 NEXT_BASE = dict(zip("ACGT", "CGTA", strict=True))
 LAMBDA_START = "GGGCGGCGACCTCGCGGGTTTTCGCTATTTATGAAAATTTTCCGGTTTAAGGCGTTTCCG"
@@ -71,11 +73,32 @@ def lambda_bpe() -> Tokenizer:
     return train(genome[: len(genome) * 4 // 5], merges=1000, pattern=None)
 
 
-@lru_cache(maxsize=6)  # The three cuts of the original outlast a move of the slider.
 def cut(bases: str, scheme: str) -> list[str]:
     if scheme == "bpe":
         return [token.decode() for token in lambda_bpe().tokenize(bases)]
     return kmers(bases, K) if scheme == "overlap" else blocks(bases, K)
+
+
+remembered_cut = lru_cache(maxsize=6)(cut)  # The original's cuts outlast a move of the slider.
+
+
+def cut_again(before: list[str], mutant: str, place: int) -> list[str]:
+    """BPE's cut of a mutant, from the original's and the tokens near the change.
+
+    A row of tokens is BPE's cut if each two neighbours are. So a new stretch fits into the old row
+    once it begins and ends with the same tokens as the stretch that it replaces.
+    """
+    edges = list(accumulate(map(len, before), initial=0))
+    changed, growth = bisect(edges, place) - 1, len(mutant) - edges[-1]
+    reach = 4
+    while True:
+        first, stop = max(0, changed - reach), min(len(before), changed + reach)
+        new = cut(mutant[edges[first] : edges[stop] + growth], "bpe")
+        if (not first or new[0] == before[first]) and (
+            stop == len(before) or new[-1] == before[stop - 1]
+        ):
+            return before[:first] + new + before[stop:]
+        reach *= 4
 
 
 def mutate(bases: str, change: str, place: int) -> str:
@@ -151,7 +174,8 @@ def mutation(text: str, file: Upload | None, change: str, position: int) -> Html
     mutant = mutate(bases, change, position - 1)
     panels = []
     for scheme, title in SCHEMES.items():
-        before, after = cut(bases, scheme), cut(mutant, scheme)
+        before = remembered_cut(bases, scheme)
+        after = cut_again(before, mutant, position - 1) if scheme == "bpe" else cut(mutant, scheme)
         old, new = differing(before, after)
         changed = plural(len(after), _("of {n:,} token changed"), _("of {n:,} tokens changed"))
         panels.append(

@@ -111,14 +111,21 @@ def cuts_of(piece: str, tokenizer: str) -> tuple[Word[bytes], ...]:
     real, data = load(tokenizer), piece.encode()
     if data in real.ranks:
         return ((data,),) * 3
-    merged = tuple(real.tokenize(piece))
+    merged = tuple(map(real.tokens.__getitem__, real.pipeline.model.encode(piece)))
     longest: Word[bytes] = ()
     fewest: Word[bytes] = ()
-    for part in map(str.encode, apart(piece, real)):
-        longest += longest_match(part, real.ranks)
-        fewest += fewest_tokens(part, real.ranks)
+    for part in apart(piece, real):
+        greedy, best = other_cuts(part, tokenizer)
+        longest, fewest = longest + greedy, fewest + best
     # Several cuts may be equally short. If BPE's is one of them, that is the one to show.
     return merged, longest, min(merged, fewest, key=len)
+
+
+@lru_cache(maxsize=8192)
+def other_cuts(part: str, tokenizer: str) -> tuple[Word[bytes], Word[bytes]]:
+    data, ranks = part.encode(), load(tokenizer).ranks
+    longest = longest_match(data, ranks)
+    return longest, longest if len(longest) == 1 else fewest_tokens(data, ranks)
 
 
 def apart(piece: str, real: Tokenizer) -> list[str]:

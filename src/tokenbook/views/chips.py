@@ -45,15 +45,13 @@ def chip(
     data = as_bytes(piece)
     tip = data[:24].hex(" ").upper() + (" …" if len(data) > 24 else "")
     look = "tb-grey" if colour is None else f"tb-c{colour % COLOURS}"
-    return tag(
-        "code",
-        visible(text[:LONGEST]),
-        "…" if len(text) > LONGEST else None,
-        None if under is None else join(" ", tag("small", under, dir="ltr")),
-        class_=f"tb-chip {look}" + (" tb-marked" if marked else ""),
-        data_tip=tip if token_id is None else f"id {token_id} · {tip}",
-        dir="auto",
-        tabindex=0 if tab_stop else -1,
+    ring, id = " tb-marked" if marked else "", "" if token_id is None else f"id {token_id:d} · "
+    inside = visible(text[:LONGEST]) + ("…" if len(text) > LONGEST else "")
+    label = "" if under is None else f' <small dir="ltr">{join(under)}</small>'
+    # Written out, since `tag` takes three times as long and a result has hundreds of chips.
+    return Html(
+        f'<code class="tb-chip {look}{ring}" data-tip="{id}{tip}" dir="auto" '
+        f'tabindex="{0 if tab_stop else -1}">{inside}{label}</code>'
     )
 
 

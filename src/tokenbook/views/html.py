@@ -21,8 +21,8 @@ class Html(str):
 
 def join(*parts: object) -> Html:
     """Put parts end to end, escaping all that are not `Html`. `None` leaves no trace."""
-    shown = (part for part in parts if part is not None)
-    return Html("".join(part if isinstance(part, Html) else escape(str(part)) for part in shown))
+    shown = [p if isinstance(p, Html) else escape(str(p)) for p in parts if p is not None]
+    return Html("".join(shown))
 
 
 def tag(element: str, /, *children: object, **attributes: object) -> Html:

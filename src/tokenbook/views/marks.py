@@ -1,9 +1,11 @@
 """Make every character and every stray byte of a token visible."""
 
 import re
+from functools import lru_cache
+from html import escape
 from unicodedata import ucd_3_2_0  # Unlike the current tables, the same in every Python.
 
-from tokenbook.views.html import Html, join, tag
+from tokenbook.views.html import Html, tag
 
 SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 NAMES = {
@@ -26,6 +28,7 @@ UNSEEN = re.compile(
 )
 
 
+@lru_cache(maxsize=512)
 def mark(character: str) -> Html:
     """Stand in for one character that draws nothing, or for one stray byte."""
     if character in SIGNS:
@@ -43,5 +46,5 @@ def visible(piece: bytes | str) -> Html:
         if index % 2:
             parts.append(mark(run))
         elif run:  # An accent with no letter before it needs something to sit on.
-            parts.append("◌" + run if ucd_3_2_0.category(run[0])[0] == "M" else run)
-    return join(*parts)
+            parts.append("◌" * (ucd_3_2_0.category(run[0])[0] == "M") + escape(run))
+    return Html("".join(parts))
