@@ -1,7 +1,7 @@
 """Labs in the page, from an input to the laid-out result. Each input is new to the lab."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +15,7 @@ from tokenbook.labs.lab import Lab, find_lab
 from tokenbook.press.project import pages
 
 LONG, KEYS = 10_000, 5
+READING = 3  # Seconds from a lab coming into view to the first key.
 INPUTS = (
     "A key in a lab's own text",
     "First paste of 10,000 characters",
@@ -43,49 +44,60 @@ def live(root: Locator) -> Locator:
     return root
 
 
-def measure(root: Locator, lab: Lab) -> list[list[float]]:
+def labs_of(tab: Page, address: str) -> Iterator[tuple[Locator, Lab]]:
+    """Each lab that has a text box and no model, the moment that it is live."""
+    for page in pages():
+        tab.goto(f"{address}en/{page}.html")
+        for root in tab.locator("[data-lab]:not([data-slow]):has(textarea)").all():
+            yield live(root), find_lab(str(root.get_attribute("data-lab")))
+
+
+def measure(root: Locator, lab: Lab, pause: int) -> list[list[float]]:
     """The times for each of `INPUTS`, in the lab's first text box."""
     name, box = next((n, c) for n, c in lab.controls.items() if isinstance(c, Text))
     typed = [box.default + box.default[-1:] * n for n in range(1, KEYS + 1)]
     english = phage_lambda() if lab.name.startswith("dna") else moby_dick()[500_000:]
     chinese = "".join(udhr("cmn_hans") + udhr("cmn_hant") + udhr("yue") + udhr("wuu"))
+    root.page.wait_for_timeout(pause * 1000)
     return [time_inputs(root, name, texts) for texts in (typed, [english[:LONG]], [chinese[:LONG]])]
 
 
-def every_lab(tab: Page, address: str) -> Iterator[Row]:
+def every_lab(tab: Page, address: str, pause: int) -> Iterator[Row]:
+    when = f"{pause} s after it is live" if pause else "the moment that it is live"
+    print(f"In each lab, {when}:", file=sys.stderr)
     times: dict[str, dict[str, float]] = {work: {} for work in INPUTS}
-    for page in pages():
-        tab.goto(f"{address}en/{page}.html")
-        for root in tab.locator("[data-lab]:not([data-slow]):has(textarea)").all():
-            lab = find_lab(str(root.get_attribute("data-lab")))
-            for work, samples in zip(INPUTS, measure(live(root), lab), strict=True):
-                times[work] |= {lab.name: median(samples)} if samples else {}
-            each = (clock(of[lab.name]) if lab.name in of else "-" for of in times.values())
-            print(lab.name, *each, sep="\t", file=sys.stderr)
+    for root, lab in labs_of(tab, address):
+        for work, samples in zip(INPUTS, measure(root, lab, pause), strict=True):
+            times[work] |= {lab.name: median(samples)} if samples else {}
+        each = (clock(of[lab.name]) if lab.name in of else "-" for of in times.values())
+        print(lab.name, *each, sep="\t", file=sys.stderr)
     for work, labs in times.items():
         slowest = max(labs, key=labs.__getitem__)
-        work += f": the median of {len(labs)} labs; the slowest (`{slowest}`)"
+        work += f", {when}: the median of {len(labs)} labs; the slowest (`{slowest}`)"
         yield Row(work, listed([median(labs.values()), labs[slowest]]))
 
 
-def key_in_a_novel(box: Locator) -> float:
+def key_in_a_novel(box: Locator) -> list[float]:
     """From the browser's own event, since it is slow to edit so long a text too."""
     box.evaluate(FILL, moby_dick())
     box.focus()
     settle(box.page)
-    times: list[float] = []
-    for key in "a pale whale ":
+
+    def timed(enter: Callable[[str], None], key: str) -> float:
         box.page.wait_for_timeout(150)
         box.evaluate(WATCH)
-        box.page.keyboard.insert_text(key)
-        times.append(box.page.evaluate("timed"))
-    return median(times)
+        enter(key)
+        return float(box.page.evaluate("timed"))
+
+    ways = box.page.keyboard.press, box.page.keyboard.insert_text
+    return [median(timed(enter, key) for key in "a pale whale ") for enter in ways]
 
 
 def rows(site: Path) -> Iterator[Row]:
     with returning_reader(site) as (tab, address):
-        yield from every_lab(tab, address)
-        tab.evaluate("sessionStorage.clear()")
+        tab.add_init_script("sessionStorage.clear()")  # Or a lab would start with its last paste.
+        for pause in (0, READING):
+            yield from every_lab(tab, address, pause)
         tab.goto(f"{address}en/playground.html")
         ours = key_in_a_novel(
             live(tab.locator('[data-lab="playground.compare"]')).locator("textarea")
@@ -93,4 +105,5 @@ def rows(site: Path) -> Iterator[Row]:
         tab.goto("about:blank")
         tab.set_content('<textarea spellcheck="false" style="width:500px;height:550px">')
         bare = key_in_a_novel(tab.locator("textarea"))
-    yield compared("A key in the playground, amid Moby-Dick", [ours], "A bare text box", [bare])
+    work = "In the playground, amid Moby-Dick: a key; a character from an input method"
+    yield compared(work, ours, "A bare text box", bare)

@@ -3,6 +3,7 @@ import { Controls } from "./controls.js";
 import { downloadJson, saveFile } from "./download.js";
 import { describeProgress, element, failureNotice, notice, words } from "./settings.js";
 
+const DIM_AFTER_MS = 300; // Not a delay in the style sheet, with which each key would paint every token twice.
 const REHEARSALS = 8;
 const PAUSE_MS = 250; // Between two, so that the browser has time to optimize what the last one used.
 const SAMPLE_LENGTH = 1500; // Characters: few enough that a key hardly waits behind them.
@@ -18,7 +19,8 @@ export class Lab {
   #beforeReset;
   #presetsUrl;
   #presets; // a promise of [values, result] pairs that the build computed
-  #progress = element("span");
+  #progress = element("span", { className: "tb-download" });
+  #dimming; // the timer for a result that has gone stale
   #rehearsal; // the timer of the next
   #rehearsed = {}; // how often, with each tokenizer
 
@@ -114,6 +116,7 @@ export class Lab {
 
   changed() {
     this.root.setAttribute("data-stale", "");
+    this.#dimming ??= setTimeout(() => this.output.classList.add("tb-dimmed"), DIM_AFTER_MS);
     this.#beforeReset = undefined;
     this.#showResetButton();
     this.controls.fitSliders();
@@ -191,6 +194,8 @@ export class Lab {
     if (html !== this.output.drawn) redraw(this.output, (this.output.drawn = html));
     if (!current) return;
     this.root.removeAttribute("data-stale");
+    this.#dimming = clearTimeout(this.#dimming);
+    this.output.classList.remove("tb-dimmed");
     this.controls.fitSliders(tops);
     for (const options of Object.values(encodings)) this.controls.offerEncodings(options);
   }

@@ -64,7 +64,7 @@ export class Python {
 
   /** Resolve with what tokenbook.hosts.browser.handle returns. `upload` is a Uint8Array. */
   async call(method, args = {}, upload = undefined) {
-    return JSON.parse((await this.#enqueue({ method, args: JSON.stringify({ ...args, ...withEveryCall }), upload })).result);
+    return JSON.parse((await this.#enqueue({ method, args: { ...args, ...withEveryCall }, upload })).result);
   }
 
   /**
@@ -74,7 +74,7 @@ export class Python {
    * resolves with undefined, and the download carries on.
    */
   async callPure(method, args, upload, onWait) {
-    const message = { method, args: JSON.stringify({ ...args, ...withEveryCall }), upload, pure: true };
+    const message = { method, args: { ...args, ...withEveryCall }, upload, pure: true };
     for (;;) {
       const { result, needs } = await this.#enqueue(message);
       if (!needs) return JSON.parse(result);

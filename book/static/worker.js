@@ -125,7 +125,7 @@ async function answer(request) {
   try {
     if (request.prepare) return { result: await prepare(request.prepare) };
     if (request.start) return { result: await start(request.start) };
-    return { result: host.handle(request.method, request.args, request.upload ?? undefined) };
+    return { result: host.handle(request.method, JSON.stringify(request.args), request.upload ?? undefined) };
   } catch (error) {
     return { error: { name: nameOf(error), message: error.message } };
   }
