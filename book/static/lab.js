@@ -7,7 +7,8 @@ const DIM_AFTER_MS = 300; // Not a delay in the style sheet, with which each key
 const REHEARSALS = 8;
 const PAUSE_MS = 250; // Between two, so that the browser has time to optimize what the last one used.
 const SAMPLE_LENGTH = 1500; // Characters: few enough that a key hardly waits behind them.
-const MIXED = "It’s 42 whales, said the mate.\n我们今天吃草莓，鲸鱼叉手冷静得令人难以置信。";
+const PLAIN = "It's 42 whales, said the mate.\n";
+const MIXED = `${PLAIN}“我们今天吃草莓，鱼叉手冷静得令人难以置信。”`;
 
 export class Lab {
   onChange = () => {};
@@ -167,7 +168,7 @@ export class Lab {
     if (done === REHEARSALS || this.busy || this.root.dataset.state !== "live") return;
     this.#rehearsal = setTimeout(async () => {
       this.#rehearsed[values.tokenizer] = done + 1;
-      const letters = [...((done % 2 && box.defaultValue) || MIXED)]; // A lab on DNA takes only its own letters.
+      const letters = [...([MIXED, PLAIN, box.defaultValue][done % 3] || MIXED)]; // A lab on DNA takes only its own letters.
       values[box.name] = Array.from({ length: SAMPLE_LENGTH }, () => letters[Math.floor(Math.random() * letters.length)]).join("");
       await this.python.callPure("lab", { name: this.name, values }).catch(() => {}); // A real request will say what is wrong.
       this.#planRehearsal();

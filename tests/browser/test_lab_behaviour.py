@@ -125,3 +125,27 @@ def test_the_browser_gives_cpythons_ids_in_every_language(reader):
     exec(code, here)
     cell = reader.open(CHAPTER).locator("[data-cell]").first
     assert run(cell, code + "print(digest)").inner_text() == here["digest"]
+
+
+SPY_ON_REQUESTS = """{
+  const post = Worker.prototype.postMessage;
+  window.texts = [];
+  Worker.prototype.postMessage = function (message, ...rest) {
+    if (message.args?.name === "intuition.three_cuts") texts.push(message.args.values.text);
+    post.call(this, message, ...rest);
+  };
+}"""
+
+
+def test_an_idle_lab_rehearses_unseen_and_then_rests(newcomer):
+    newcomer.context.add_init_script(SPY_ON_REQUESTS)
+    tab = newcomer.open(CHAPTER)
+    root = tab.locator(LAB)
+    expect(root).to_have_attribute("data-state", "live")
+    root.locator("textarea").fill("my own words")
+    rehearsals = "texts.filter((text) => text.length > 1000).length"
+    tab.wait_for_function(f"{rehearsals} === 8")
+    tab.wait_for_timeout(600)
+    assert tab.evaluate(rehearsals) == 8
+    expect(root.locator("textarea")).to_have_value("my own words")
+    assert ids_shown(root) == tb.load("o200k_base").encode("my own words")

@@ -14,6 +14,7 @@ from tokenbook.data.records import DISTINCT
 from tokenbook.tokenizer import Tokenizer, train
 from tokenbook.tokenizer.added import Allowed
 from tokenbook.tokenizer.patterns import Span
+from tokenbook.tokenizer.ranks import spans_in_bytes
 
 MERGES = 2000
 WHOLE_SAMPLE, SHORT_SAMPLE, LONG_SAMPLE = 512, 2048, 131_072  # Characters.
@@ -83,6 +84,11 @@ class Part:
     @cached_property
     def spans(self) -> list[Span]:
         """Slower to find than ids, so only for the parts on show."""
+        stages = self.tokenizer.pipeline
+        if self.tokenizer.pattern and not (stages.normalizers or stages.postprocessor.trims):
+            pieces = list(map(self.tokenizer.token_bytes, self.ids))
+            if b"".join(pieces) == self.text.encode():  # Then their sizes tell.
+                return spans_in_bytes(self.text, list(map(len, pieces)))
         spans, lead = self.tokenizer.offsets(self.lead + self.text, self.allowed), len(self.lead)
         return [(max(start - lead, 0), end - lead) for start, end in spans[self.skipped :]]
 

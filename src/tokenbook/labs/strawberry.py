@@ -1,6 +1,7 @@
 """Labs of chapter 6."""
 
 from collections import Counter
+from functools import lru_cache
 
 from tokenbook.core.regex import compile_pattern
 from tokenbook.data.results import LetterReading, probe_reading
@@ -98,6 +99,7 @@ def respell(word: str, letters: int, separator: str, tokenizer: str) -> Html:
     )
 
 
+@lru_cache(maxsize=1)
 def probed_ids(text: str) -> list[int]:
     """The text's GPT-2 tokens that are made of the letters A to Z, with or without a space."""
     gpt2 = load("gpt2")

@@ -30,7 +30,7 @@ from tokenbook.views.html import Html
 from tokenbook.views.layout import note, panel, stack, table, tokens_unit
 
 CORPUS = 30_000  # Characters from the start of the novel: a browser trains on these in a moment.
-LONGEST_WORD = 30
+LONGEST_WORD, SHOWN = 30, 70
 SIZE = Choice(_("Vocabulary size"), "1000", {"250": "250", "500": "500", "1000": "1,000"})
 
 
@@ -74,7 +74,7 @@ def cutters(size: int, length: int = CORPUS, by_gain: bool = True) -> dict[str, 
         return byte_fallback(best_split(stretch, model), model)
 
     return {
-        "BPE": lambda word: bpe.tokenize(" " + word),
+        "BPE": lambda word: [bpe.tokens[id] for id in bpe.pipeline.model.encode(" " + word)],
         "WordPiece": lambda word: encode_wordpiece(word, vocabulary),
         "Unigram": lambda word: [t for s in stretches.findall("▁" + word) for t in by_unigram(s)],
     }
@@ -102,9 +102,10 @@ def three_methods(text: str, size: str, later_score: bool) -> Html:
     for name, cut in cutters(int(size), by_gain=not later_score).items():
         cuts = {word: cut(word) for word in set(words)}
         tokens = [token for word in words for token in cuts[word]]
-        lost = [i for i, token in enumerate(tokens) if token == UNKNOWN]
-        loss = note(_("Words lost as `[UNK]`: {n}."), n=f"{len(lost):,}") if lost else None
-        row = chips(tokens, marked=set(lost), window=70)
+        lost = sum(cuts[word] == [UNKNOWN] for word in words)
+        loss = note(_("Words lost as `[UNK]`: {n}."), n=f"{lost:,}") if lost else None
+        marked = {i for i, token in enumerate(tokens[: 2 * SHOWN]) if token == UNKNOWN}
+        row = chips(tokens, marked=marked, window=SHOWN)
         panels.append(panel(name, row, loss, count=len(tokens), unit=tokens_unit(len(tokens))))
     return stack(
         *panels,

@@ -58,16 +58,19 @@ def chip(
 remembered_chip = lru_cache(maxsize=8192)(chip)  # Typing redraws nearly the same chips.
 
 
+def is_unfinished(data: bytes) -> bool:
+    return codecs.utf_8_decode(data, "ignore", False)[1] < len(data)
+
+
 def character_groups(pieces: Sequence[Piece]) -> Iterator[range]:
     """Group the positions of tokens so that no character is shared between two groups."""
-    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-    start = 0
+    start, tail = 0, b""
     for position, piece in enumerate(map(as_bytes, pieces)):
-        continues = decoder.getstate()[0] and b"\x80" <= piece[:1] <= b"\xbf"
+        continues = b"\x80" <= piece[:1] <= b"\xbf" and is_unfinished(tail)
         if position and not continues:
             yield range(start, position)
             start = position
-        decoder.decode(piece)
+        tail = (tail + piece)[-3:]
     if pieces:
         yield range(start, len(pieces))
 

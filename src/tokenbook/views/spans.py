@@ -15,6 +15,7 @@ from tokenbook.views.marks import visible
 from tokenbook.views.reading_order import in_reading_order
 
 UNBROKEN = 24  # Bytes. A line may end inside a longer token.
+BLANK = re.compile("([ \t\n])")
 BLANKS = {" ": "<i> </i>", "\t": '<i class="tb-tab">\t</i>', "\n": f"{visible(chr(10))}\n"}
 
 
@@ -26,8 +27,8 @@ def in_hex(piece: bytes) -> str:
 def face(piece: bytes, flowing: bool) -> str:
     """In flowing text, a blank takes its real room, so that indentation lines up."""
     text = piece.decode("utf-8", "surrogateescape")
-    runs = re.split("([ \t\n])", text[:LONGEST]) if flowing else [text[:LONGEST]]
-    drawn = "".join(BLANKS[run] if i % 2 else visible(run) for i, run in enumerate(runs))
+    runs = BLANK.split(text[:LONGEST]) if flowing else [text[:LONGEST]]
+    drawn = "".join([BLANKS[run] if i % 2 else run and visible(run) for i, run in enumerate(runs)])
     return drawn.removesuffix("\n") + ("…" if len(text) > LONGEST else "")
 
 
@@ -74,7 +75,7 @@ def drawn_tokens(
             shown = tokenizer.entry(id).encode() if view == "entries" else piece
             under = in_hex(piece) if view == "bytes" else id
             inside = f'{face(shown, False)} <small dir="ltr">{under}</small>'
-        span = ' data-span="{} {}"'.format(*spans[i]) if spans else ""
+        span = f' data-span="{spans[i][0]} {spans[i][1]}"' if spans else ""
         return f'<span class="{look}" data-id="{id}" data-tip="id {id}"{span}>{inside}</span>'
 
     if view == "ids":
@@ -87,7 +88,7 @@ def drawn_tokens(
     groups = (range(i, i + 1) for i in range(len(ids))) if apart else whole_groups(pieces)
     boxes, texts = [], []
     for group in groups:
-        data = b"".join(pieces[i] for i in group)
+        data = b"".join(pieces[group.start : group.stop])
         texts.append("" if apart else data.decode("utf-8", "ignore"))
         box = "<wbr>".join(map(one, group))
         if len(group) > 1:
