@@ -111,7 +111,7 @@ def cuts_of(piece: str, tokenizer: str) -> tuple[Word[bytes], ...]:
     real, data = load(tokenizer), piece.encode()
     if data in real.ranks:
         return ((data,),) * 3
-    merged = tuple(map(real.tokens.__getitem__, real.pipeline.model.encode(piece)))
+    merged = tuple(map(real.tokens.__getitem__, real.pipeline.encode_piece(piece)))
     longest: Word[bytes] = ()
     fewest: Word[bytes] = ()
     for part in apart(piece, real):

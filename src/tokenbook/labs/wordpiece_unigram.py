@@ -74,7 +74,7 @@ def cutters(size: int, length: int = CORPUS, by_gain: bool = True) -> dict[str, 
         return byte_fallback(best_split(stretch, model), model)
 
     return {
-        "BPE": lambda word: [bpe.tokens[id] for id in bpe.pipeline.model.encode(" " + word)],
+        "BPE": lambda word: [bpe.tokens[id] for id in bpe.pipeline.encode_piece(" " + word)],
         "WordPiece": lambda word: encode_wordpiece(word, vocabulary),
         "Unigram": lambda word: [t for s in stretches.findall("▁" + word) for t in by_unigram(s)],
     }

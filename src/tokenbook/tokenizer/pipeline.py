@@ -76,11 +76,7 @@ class Pipeline:
         if typed or any(_marks_the_start(step) for step in self.pretokenizers):
             # Only a piece's place says whether it opens the text, or who wrote it.
             for piece in self.pieces(text, allowed, typed):
-                ids += (
-                    self._from(len(self.pretokenizers))(piece.text)
-                    if piece.added is None
-                    else [piece.added]
-                )
+                ids += self.encode_piece(piece.text) if piece.added is None else [piece.added]
             return ids
         look_up = self._from(1 if first else 0)
         for part in self.sections(text, allowed):
@@ -92,6 +88,11 @@ class Pipeline:
             else:
                 reduce(iadd, map(look_up, first(part) if first else [part]), ids)
         return ids
+
+    @property
+    def encode_piece(self) -> Encode:
+        """The model's ids for one piece, remembered."""
+        return self._from(len(self.pretokenizers))
 
     def pieces(self, text: str, allowed: frozenset[str], typed: Typed = NOWHERE) -> Iterator[Piece]:
         """What the model is given, and the added tokens."""
@@ -108,7 +109,7 @@ class Pipeline:
 
     def offsets(self, text: str, allowed: frozenset[str], typed: Typed = NOWHERE) -> list[Span]:
         offsets: list[Span] = []
-        encode, spans = self._from(len(self.pretokenizers)), lru_cache(1 << 16)(self.model.spans)
+        encode, spans = self.encode_piece, lru_cache(1 << 16)(self.model.spans)
         for piece, places, added in self.pieces(text, allowed, typed):
             ids = encode(piece) if self.postprocessor.trims and added is None else ()
             for i, (start, end) in enumerate(spans(piece) if added is None else [(0, len(piece))]):

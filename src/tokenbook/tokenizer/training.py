@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, islice
 from typing import SupportsFloat
 
@@ -87,11 +88,11 @@ def _old_words(tokenizer: Tokenizer, text: Documents) -> tuple[Mapping[bytes, in
             parts = chain.from_iterable(map(step, parts))
         pieces.update(parts)
     words: Counter[bytes] = Counter()
-    cuts, model = {}, tokenizer.pipeline.model
+    cuts, token_bytes = {}, cache(tokenizer.token_bytes)
     for piece, uses in pieces.items():
-        ids = model.encode(piece) if piece else ()
-        if len(ids) > 1 and model.unknown not in ids:
-            tokens = list(map(tokenizer.token_bytes, ids))
+        ids = tokenizer.pipeline.encode_piece(piece) if piece else ()
+        if len(ids) > 1 and tokenizer.unknown not in ids:
+            tokens = list(map(token_bytes, ids))
             cuts[word := b"".join(tokens)] = tokens
             words[word] += uses
     return words, cuts.__getitem__
