@@ -23,7 +23,7 @@ export class Lab {
   #progress = element("span", { className: "tb-download" });
   #dimming; // the timer for a result that has gone stale
   #rehearsal; // the timer of the next
-  #rehearsed = {}; // how often, with each tokenizer
+  #rehearsed = 0;
 
   constructor(root, python, presetsUrl = undefined) {
     this.root = root;
@@ -160,19 +160,18 @@ export class Lab {
    */
   #planRehearsal() {
     clearTimeout(this.#rehearsal);
-    const box = this.controls.form.querySelector("textarea[name]");
-    // Not a reader's own lab or a model's, and not at the price of what Python keeps of a long text.
-    if (!box || !this.#presetsUrl || "slow" in this.root.dataset || this.own || this.controls.file || box.textLength > SAMPLE_LENGTH) return;
-    const { values } = this.controls;
-    const done = this.#rehearsed[values.tokenizer] ?? 0;
-    if (done === REHEARSALS || this.busy || this.root.dataset.state !== "live") return;
+    const { form, defaults, edits, file } = this.controls;
+    const box = form.querySelector("textarea[name]");
+    if (!box || !this.#presetsUrl || "slow" in this.root.dataset) return; // A reader's own lab has no presets.
+    // Not at the price of a download, or of what Python keeps of a long text.
+    if ("tokenizer" in edits || file || box.textLength > SAMPLE_LENGTH) return;
+    if (this.#rehearsed === REHEARSALS || this.busy || this.root.dataset.state !== "live") return;
     this.#rehearsal = setTimeout(async () => {
-      this.#rehearsed[values.tokenizer] = done + 1;
-      const letters = [...([MIXED, PLAIN, box.defaultValue][done % 3] || MIXED)]; // A lab on DNA takes only its own letters.
-      values[box.name] = Array.from({ length: SAMPLE_LENGTH }, () => letters[Math.floor(Math.random() * letters.length)]).join("");
-      await this.python.callPure("lab", { name: this.name, values }).catch(() => {}); // A real request will say what is wrong.
+      const letters = [...([MIXED, PLAIN, box.defaultValue][this.#rehearsed++ % 3] || MIXED)]; // A lab on DNA takes only its own.
+      const sample = Array.from({ length: SAMPLE_LENGTH }, () => letters[Math.floor(Math.random() * letters.length)]).join("");
+      await this.python.callPure("lab", { name: this.name, values: { ...defaults, [box.name]: sample } }).catch(() => {});
       this.#planRehearsal();
-    }, done && PAUSE_MS);
+    }, this.#rehearsed && PAUSE_MS);
   }
 
   async #ask(method, more, onWait) {
