@@ -49,7 +49,7 @@ def same_ids(ours, theirs, texts):
 
 @seeds
 def test_starting_from_characters(seed, monkeypatch):
-    monkeypatch.setattr("tokenbook.tokenizer.byte_level.PATIENCE", 0)
+    monkeypatch.setattr("tokenbook.tokenizer.clauses.PATIENCE", 0)
     rng, letters = Random(seed), "a\xe9\u4e29\u4e69\u5929\U00020029"
     # Whole characters merge with each other, and in some lists so do their parts.
     words = [list(map(to_visible, map(str.encode, text))) for text in random_texts(rng, letters)]
@@ -81,8 +81,7 @@ def test_a_stand_in_that_merges_leaves_no_seams(stand_in):
 
 @seeds
 def test_a_long_piece_in_windows(seed, monkeypatch):
-    for module in ("fast.merge", "tokenizer.bpe"):
-        monkeypatch.setattr(f"tokenbook.{module}.WINDOW", 5 + seed)
+    monkeypatch.setattr("tokenbook.fast.merge.WINDOW", 5 + seed)
     rng = Random(seed)
     merges = random_merges(rng, list(map(list, random_texts(rng, "ab"))), 30)
     same_ids(*both(bpe("ab", merges)), random_texts(rng, "ab", 20, 200))

@@ -55,7 +55,7 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         if isinstance(pipeline.model, BPE):
             model["dropout"] = None
             if pipeline.model.gap == " ":  # As strings, which `tokenizers` 0.19 reads too.
-                model["merges"] = list(map(" ".join, pipeline.model.pairs))
+                model["merges"] = pipeline.model.merges
     return json.dumps(description, ensure_ascii=False)
 
 

@@ -8,9 +8,10 @@ tokens, provided that no merge which uses a character comes before those which m
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import filterfalse, pairwise
+from itertools import filterfalse
 
 from tokenbook.core.bpe import Symbol
+from tokenbook.fast.seams import HanSeams, Ragged, heads_after
 
 CACHED_CHARACTERS = 1 << 14
 # Each follows the 0xFF that parts two tokens: a character's end, then the start of the next one...
@@ -39,18 +40,15 @@ class Characters(dict[str, tuple[bytes, list[Symbol], tuple[bytes, ...]]]):
         self.merge: Callable[[bytes], list[Symbol]] = merge
 
     def __missing__(self, character: str) -> tuple[bytes, list[Symbol], tuple[bytes, ...]]:
-        data, ragged = character.encode(), self.ragged
-        heads: tuple[bytes, ...] = ()
-        for i in range(len(data)):
-            heads += ragged.get(data[i:], ())
+        data = character.encode()
         if len(self) >= CACHED_CHARACTERS:
             self.clear()
-        self[character] = entry = data, self.merge(data), heads
+        self[character] = entry = data, self.merge(data), heads_after(data, self.ragged)
         return entry
 
     @cached_property
-    def ragged(self) -> dict[bytes, tuple[bytes, ...]]:
-        return crossings_of(self.tokens)
+    def ragged(self) -> Ragged:
+        return crossings_of(in_a_row(self.tokens))
 
     def spell(self, piece: str) -> list[Symbol]:
         """The symbols of each character alone, or its bytes if a ragged token might take some."""
@@ -66,21 +64,8 @@ class Characters(dict[str, tuple[bytes, list[Symbol], tuple[bytes, ...]]]):
         return parts
 
     @cached_property
-    def han_pairs(self) -> set[str]:
-        """Each two whole characters that are neighbours in a token, if the second is Han."""
-        row = in_a_row(self.tokens).decode(errors="replace")
-        return set(re.findall("[一-龥](?<=(..))", row, re.DOTALL))
-
-    def words(self, piece: str) -> list[str]:
-        """Cut before each Han character that no token joins to the character before it."""
-        words = [piece[0]]
-        for left, right in pairwise(piece):
-            joined = left + right in self.han_pairs or right.encode().startswith(self[left][2])
-            if joined or not "一" <= right <= "龥":
-                words[-1] += right
-            else:
-                words.append(right)
-        return words
+    def seams(self) -> HanSeams:
+        return HanSeams(in_a_row(self.tokens).decode(errors="replace"), self.ragged)
 
 
 def in_a_row(tokens: Iterable[bytes]) -> bytes:
@@ -88,9 +73,8 @@ def in_a_row(tokens: Iterable[bytes]) -> bytes:
     return b"\xff".join([b"", *filterfalse(bytes.isascii, tokens), b""])
 
 
-def crossings_of(tokens: Iterable[bytes]) -> dict[bytes, tuple[bytes, ...]]:
+def crossings_of(row: bytes) -> Ragged:
     """Where ragged tokens cross from one character to the next: the heads after each tail."""
-    row = in_a_row(tokens)
     crossings = re.findall(_RAGGED_START, row)
     crossings += [(tail[::-1], head[::-1]) for head, tail in re.findall(_RAGGED_END, row[::-1])]
     heads: dict[bytes, tuple[bytes, ...]] = {}

@@ -5,7 +5,6 @@ from operator import itemgetter
 from tokenbook.fast.characters import Characters
 from tokenbook.fast.merge import NEVER, Merger, merge_in_windows
 
-EDGE = b"\xff\xc0\xfe\xc1"  # Stands beyond both ends of a piece, and joins with nothing.
 BYTES = [bytes([byte]) for byte in range(256)]
 
 SHORT = 24  # Up to this many bytes, scanning for the lowest rank beats a heap.
@@ -16,7 +15,7 @@ class Encoder(Merger[bytes]):
     """Byte-level BPE in which a token's id is its rank."""
 
     def __init__(self, tokens: list[bytes], ranks: dict[bytes, int], learned: bool = False) -> None:
-        super().__init__(tokens, ranks, EDGE)
+        super().__init__(tokens, ranks, b"")
         self.characters = Characters(tokens, BYTES, self.merge_character) if learned else None
 
     def encode(self, piece: str) -> tuple[int, ...]:

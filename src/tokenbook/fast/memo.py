@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 CACHED_PIECES, CACHED_LENGTH = 1 << 16, 256
@@ -23,12 +24,12 @@ class Memo(dict[str, Sequence[int]]):
         return ids
 
 
-class Table(dict[str, Value]):
+class Table(dict[Key, Value]):
     """The same for keys that are few in any case, such as characters or tokens."""
 
-    def __init__(self, work_out: Callable[[str], Value]) -> None:
+    def __init__(self, work_out: Callable[[Key], Value]) -> None:
         self.work_out = work_out
 
-    def __missing__(self, key: str) -> Value:
+    def __missing__(self, key: Key) -> Value:
         self[key] = value = self.work_out(key)
         return value

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
-from operator import add
+from itertools import pairwise
 from typing import Generic
 
 from tokenbook.core.bpe import Symbol
@@ -12,42 +12,46 @@ WINDOW = 4096  # Beyond this many symbols, a heap outgrows the processor's cache
 
 
 class Merger(Generic[Symbol]):
-    """Two neighbours have the rank `ranks[left + right]`, and merge into `tokens[rank]`.
+    """Two neighbours have the rank `ranks[left + gap + right]`, and merge into `tokens[rank]`."""
 
-    `edge` stands beyond both ends of a piece, and joins with nothing.
-    """
-
-    def __init__(self, tokens: Sequence[Symbol], ranks: Mapping[Symbol, int], edge: Symbol) -> None:
-        self.tokens: Sequence[Symbol] = tokens
+    def __init__(
+        self,
+        tokens: Sequence[Symbol] | Mapping[int, Symbol],
+        ranks: Mapping[Symbol, int],
+        gap: Symbol,
+    ) -> None:
+        self.tokens: Sequence[Symbol] | Mapping[int, Symbol] = tokens
         self.ranks: Mapping[Symbol, int] = ranks
-        self.edge: Symbol = edge
+        self.gap: Symbol = gap
 
     def merge_parts(self, parts: list[Symbol], below: int = NEVER) -> list[Symbol]:
         """Make the merges with ranks `below` the given one, scanning for the lowest each time."""
-        rank, tokens = self.ranks.get, self.tokens
-        pairs, left = [], self.edge  # Each part has the rank of the pair that it ends.
-        for right in parts:
-            pairs.append(rank(left + right, NEVER))
-            left = right
-        parts.append(self.edge)
-        pairs.append(NEVER)
-        while (lowest := min(pairs)) < below:
+        rank, tokens, gap = self.ranks.get, self.tokens, self.gap
+        pairs = []
+        for left, right in pairwise(parts):
+            pairs.append(rank(left + gap + right, NEVER))
+        while True:
+            lowest = below
+            for pair in pairs:  # On so few, this beats calling `min`.
+                if pair < lowest:
+                    lowest = pair
+            if lowest == below:
+                return parts
             i = pairs.index(lowest)
             del parts[i], pairs[i]
-            parts[i - 1] = token = tokens[lowest]
-            pairs[i - 1] = rank(parts[i - 2] + token, NEVER)
-            pairs[i] = rank(token + parts[i], NEVER)
-        parts.pop()
-        return parts
+            parts[i] = token = tokens[lowest]
+            if i:
+                pairs[i - 1] = rank(parts[i - 1] + gap + token, NEVER)
+            if i < len(pairs):
+                pairs[i] = rank(token + gap + parts[i + 1], NEVER)
 
     def merge_with_heap(self, cells: list[Symbol]) -> list[Symbol]:
         """Make every merge, taking the lowest rank from a heap."""
         rank: Callable[[Symbol], int | None] = self.ranks.get
         size: int = len(cells)
-        tokens = self.tokens
-        cells.append(self.edge)
+        tokens, gap = self.tokens, self.gap
         # A token, and the rank of the pair that it starts, stand in the token's first cell.
-        pairs = [*map(rank, map(add, cells, cells[1:]))]
+        pairs = [*map(rank, map(gap.join, pairwise(cells))), None]
         other_end = [*range(size)]  # From a token's first cell to its last, and back.
         heap = [pair * size + i for i, pair in enumerate(pairs) if pair is not None]
         heapify(heap)
@@ -59,12 +63,12 @@ class Merger(Generic[Symbol]):
             other_end[start] = last = other_end[middle]
             other_end[last], pairs[middle] = start, None
             cells[start] = token = tokens[lowest]
-            pairs[start] = pair = rank(token + cells[last + 1])
+            pairs[start] = pair = rank(token + gap + cells[last + 1]) if last + 1 < size else None
             if pair is not None:
                 heappush(heap, pair * size + start)
             if start:
                 start = other_end[start - 1]
-                pairs[start] = pair = rank(cells[start] + token)
+                pairs[start] = pair = rank(cells[start] + gap + token)
                 if pair is not None:
                     heappush(heap, pair * size + start)
         parts, start = [], 0

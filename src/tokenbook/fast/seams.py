@@ -1,32 +1,80 @@
-"""SentencePiece makes no cuts, so it gives BPE a whole text as one piece.
+"""If no token holds two neighbouring characters, each side of them merges as it would alone.
 
-But if no merged token holds two neighbouring characters, each side merges as it would alone.
-Cut at such seams, a text is mostly words that have been seen before.
+SentencePiece gives BPE a whole text as one piece, and a split pattern a whole Chinese clause.
+Cut at such seams, they are mostly words that have been seen before.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from tokenbook.fast.memo import Table
 
 # Any characters would be right here. These seldom share a token with a letter.
 SIGNS = "!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~\t\n\r‘’“”—…、。《》「」！（），：；？"
-FEW = 1_000_000  # Characters. Larger vocabularies join nearly every letter to some other.
+FEW = 100_000  # Merges. Larger vocabularies join nearly every letter to some other.
+
+# Some tokens hold only part of a character. For the end of one, the starts that follow it.
+Ragged = Mapping[bytes, tuple[bytes, ...]]
 
 
-def word_pattern(merged: str, gap: str, apart: Collection[str] | None) -> re.Pattern[str]:
-    """Cuts at seams. `merged` is every token that a merge makes, each followed by `gap`.
+class HanSeams:
+    """`row` is every token beyond ASCII, with anything between them."""
+
+    def __init__(self, row: str, ragged: Ragged) -> None:
+        self.before: dict[str, str] = defaultdict(str)
+        for left, right in set(re.findall("[一-龥](?<=(..))", row, re.DOTALL)):
+            self.before[right] += left
+        heads = {head for each in ragged.values() for head in each if b"\xe4" <= head < b"\xea"}
+        self.ragged, self.bits = ragged, {head: 1 << i for i, head in enumerate(heads)}
+        self.facts = Table(self._facts)
+
+    def words(self, piece: str) -> list[str]:
+        """Cut before each Han character that no token joins to the character before it."""
+        words, word, last, risky = [], "", "", 0
+        for character, before, starts, heads in map(self.facts.__getitem__, piece):
+            if before is None or last in before or starts & risky:
+                word += character
+            else:
+                words.append(word)
+                word = character
+            last, risky = character, heads
+        words.append(word)
+        return words
+
+    def _facts(self, character: str) -> tuple[str, str | None, int, int]:
+        """What it follows in some token, the heads that it starts with, and those that follow it."""
+        data, bits = character.encode(), self.bits
+        before = self.before.get(character, "") if "一" <= character <= "龥" else None
+        starts = bits.get(data[:1], 0) | bits.get(data[:2], 0) | bits.get(data, 0)
+        heads = sum(map(bits.__getitem__, bits.keys() & heads_after(data, self.ragged)))
+        return character, before, starts, heads
+
+
+def heads_after(character: bytes, ragged: Ragged) -> tuple[bytes, ...]:
+    heads: tuple[bytes, ...] = ()
+    for i in range(len(character)):
+        heads += ragged.get(character[i:], ())
+    return heads
+
+
+def word_pattern(merges: Sequence[str], gap: str, apart: Collection[str] | None) -> re.Pattern[str]:
+    """Cuts at seams beside signs and ▁. Each merge is its two halves, with `gap` between them.
 
     Unknown characters may fuse into one token. If so, cuts are made only beside those in `apart`.
     """
+    row = "".join(merges)
     signs = {sign for sign in SIGNS if apart is None or sign in apart}
-    letter = _none_of({*signs, "▁"})
-    sign = _one_of(sign for sign in signs if apart is not None or sign in merged)
-    inner = _none_of({*signs, "▁", gap})
-    opened = re.findall(f"{sign}{inner}", merged)
-    closed = re.findall(f"{sign}(?<=({inner}{sign}))", merged)
-    spaced = re.findall(f"▁(?<=([^▁{gap}]▁))", merged)
-    joined = "|".join(map(_between, (opened, closed, spaced)))
-    if apart is None and len(merged) < FEW:  # Any other letter is a word by itself.
-        letter = _one_of({*merged} - {*signs, "▁", gap})
+    letter, sign = _none_of({*signs, "▁"}), _one_of(signs)
+    # A run is of letters or of signs. These are the merges that join it to the next.
+    found = re.findall(f"{gap}(?:{_one_of({*signs, '▁'})}|(?<={sign}.).)(?<=(...))", row, re.DOTALL)
+    kinds: dict[tuple[bool, bool], list[str]] = defaultdict(list)
+    for left, _gap, right in set(found):
+        if left != "▁" and not {left, right} <= signs:
+            kinds[right in signs, right == "▁"].append(left + right)
+    joined = "|".join(map(_between, kinds.values())) or "(?!)"
+    if apart is None and len(merges) < FEW:  # What no merge uses is a word by itself.
+        letter, sign = _one_of((used := {*row}) - {*signs, "▁", gap}), _one_of(used & signs)
     run = f"(?:▁*+(?:{letter}++|{sign}++)|▁++)"
     return re.compile(f"{run}(?:(?:{joined}){run})*+|(?s:.)")
 

@@ -132,7 +132,7 @@ def apart(piece: str, real: Tokenizer) -> list[str]:
     """A Chinese clause in parts that no token crosses, which are far quicker to search."""
     model = real.pipeline.model
     if piece[-1] >= "一" and isinstance(model, Ranks) and model.encoder.characters is not None:
-        return model.encoder.characters.words(piece)
+        return model.encoder.characters.seams.words(piece)
     return [piece]
 
 

@@ -3,21 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import count, filterfalse
-from sys import intern
+from itertools import count, filterfalse, repeat
 from typing import Any
 
 from tokenbook.fast.encode import SHORT
 from tokenbook.fast.memo import Table
-from tokenbook.fast.merge import WINDOW, Merger, merge_in_windows
+from tokenbook.fast.merge import Merger, merge_in_windows
 from tokenbook.fast.seams import word_pattern
 from tokenbook.tokenizer.model import Model
 from tokenbook.tokenizer.patterns import Span
 from tokenbook.tokenizer.ranks import spans_in_bytes
 from tokenbook.tokenizer.settings import Settings, bad_field, field
 
-# While it merges, each symbol ends in a gap, so that "ab c " and "a bc " are different pairs.
-EDGE = "\udfff"
+BYTE_ENTRIES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
 class BPE(Model):
@@ -31,22 +29,26 @@ class BPE(Model):
         self.unknown_entry = field(settings, "unk_token", str, None)
         self.unknown = self.vocabulary.get(self.unknown_entry)
         self._read_merges(field(settings, "merges", list))
-        self.ids = Table(self._id)
-        self.letters = Table(self._letter)
 
     def encode(self, piece: str) -> Sequence[int]:
-        if self.ignore_merges and piece in self.vocabulary and piece not in self.reserved:
-            return (self.vocabulary[piece],)
-        if len(piece) > WINDOW and all(map(self.letters.__getitem__, piece)):
-            return (*map(self.vocabulary.__getitem__, merge_in_windows(piece, self._merge_long)),)
-        symbols = [*map(self.letters.__getitem__, piece)]
-        if not all(symbols):
-            symbols = [symbol + self.gap for symbol, _size in self._spell(piece)]
-        merge = self.merger.merge_parts if len(symbols) <= SHORT else self.merger.merge_with_heap
-        return (*map(self.ids.__getitem__, merge(symbols)),)
+        return (self.vocabulary[piece],) if self.takes_whole(piece) else self.merge(piece)
+
+    def takes_whole(self, piece: str) -> bool:
+        return self.ignore_merges and piece in self.vocabulary and piece not in self.reserved
+
+    def merge(self, piece: str) -> Sequence[int]:
+        merger = self.merger
+        if not self.letters.issuperset(piece):
+            symbols = [symbol for symbol, _size in self._spell(piece)]
+            parts = (merger.merge_with_heap if symbols[SHORT:] else merger.merge_parts)(symbols)
+        elif len(piece) <= SHORT:
+            parts = merger.merge_parts([*piece])
+        else:
+            parts = merge_in_windows(piece, lambda text: merger.merge_with_heap([*text]))
+        return (*map(self.vocabulary.__getitem__, parts),)
 
     def spans(self, piece: str) -> list[Span]:
-        if self.ignore_merges and piece in self.vocabulary and piece not in self.reserved:
+        if self.takes_whole(piece):
             return [(0, len(piece))]
         symbols, sizes = self._spell(piece), []
         for id in self.encode(piece):
@@ -59,34 +61,25 @@ class BPE(Model):
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
-        halves = (pair.split(self.gap) for pair in self.merger.ranks)
-        return [(left, right) for left, right, _end in halves]
+        return [merge.partition(self.gap)[::2] for merge in self.merges]
+
+    @cached_property
+    def letters(self) -> set[str]:
+        """The characters whose symbol is just the character, wherever they stand."""
+        if self.prefix or self.suffix:
+            return set()
+        return {entry for entry in self.vocabulary if len(entry) == 1}
 
     @cached_property
     def words(self) -> re.Pattern[str] | None:
         """Cuts a piece into parts that can be merged apart, and so remembered."""
-        vocabulary, unknown = self.vocabulary, self.unknown_entry
-        if "▁" not in vocabulary or self.prefix or self.suffix or self.ignore_merges:
+        vocabulary = self.vocabulary
+        if "▁" not in vocabulary or not self.letters or self.ignore_merges or self.stand_ins_merge:
             return None
-        merged = "".join(self.merger.tokens)
-        if "<0x" in merged or (unknown and unknown in merged):  # A stand-in merges.
-            return None
-        if self.byte_fallback and all(f"<0x{byte:02X}>" in vocabulary for byte in range(256)):
-            return word_pattern(merged, self.gap, None)
+        if self.byte_fallback and all(map(vocabulary.__contains__, BYTE_ENTRIES)):
+            return word_pattern(self.merges, self.gap, None)
         # With no unknown token, a character is dropped, and that joins two words.
-        return None if self.unknown is None else word_pattern(merged, self.gap, vocabulary)
-
-    def _merge_long(self, text: str) -> list[str]:
-        symbols = self.merger.merge_with_heap([*map(self.letters.__getitem__, text)])
-        return [intern(symbol[:-1]) for symbol in symbols]  # Shared, since there may be millions.
-
-    def _id(self, symbol: str) -> int:
-        return self.vocabulary[symbol[:-1]]
-
-    def _letter(self, character: str) -> str:
-        """A character's symbol, if it has one that does not depend on its neighbours."""
-        simple = character in self.vocabulary and not (self.prefix or self.suffix)
-        return character + self.gap if simple else ""
+        return None if self.unknown is None else word_pattern(self.merges, self.gap, self.letters)
 
     def _spell(self, piece: str) -> Iterator[tuple[str, int]]:
         """The symbols before any merge, each with the number of bytes that it stands for."""
@@ -99,8 +92,8 @@ class BPE(Model):
                     yield self.unknown_entry, lost
                 yield symbol, size
                 lost = 0
-            elif self.byte_fallback and all(map(self.vocabulary.__contains__, in_bytes(symbol))):
-                yield from ((byte, 1) for byte in in_bytes(symbol))
+            elif self.byte_fallback and self.vocabulary.keys() >= {*(spelled := in_bytes(symbol))}:
+                yield from zip(spelled, repeat(1))
             elif self.unknown_entry is not None:  # With none, the character is dropped.
                 self._id_of(self.unknown_entry)
                 if lost and not self.fuse_unknown:
@@ -111,30 +104,36 @@ class BPE(Model):
             yield self.unknown_entry, lost
 
     def _read_merges(self, merges: list[Any]) -> None:
-        """There may be half a million, so no step is a Python loop."""
+        """There may be half a million, so no step is a Python loop, and few copies are made."""
+        # A merge is looked up as its two halves with a gap between, which is how old files list it.
         self.gap = gap = " " if " " not in "".join(self.vocabulary) else "\udffe"
         try:
-            if set(map(type, merges)) == {list} and set(map(len, merges)) == {2}:
-                lines = EDGE.join(merges := list(map(gap.join, merges)))
-                if gap == " ":  # The older form of the same list takes a third of the memory.
-                    self.settings = self.settings | {"merges": merges}
+            if merges and type(merges[0]) is list and set(map(type, merges)) == {list}:
+                self.merges = tuple(map(gap.join, merges))
+            elif gap == " ":
+                self.merges = tuple(merges)  # The garbage collector would keep visiting a list.
             else:
-                lines = EDGE.join(merges).replace(" ", gap)
+                self.merges = tuple(map(str.replace, merges, repeat(" "), repeat(gap)))
+            row = "".join(self.merges)
         except TypeError:
             raise bad_field("merges") from None
-        if {lines.count(seam) for seam in {gap, gap + self.prefix}} != {len(merges)}:
+        if gap == " ":  # The older form of the same list takes a third of the memory.
+            self.settings = self.settings | {"merges": self.merges}
+        seam = gap + self.prefix
+        if {row.count(part) for part in {gap, seam}} != {len(merges)}:
             raise bad_field("merges")
-        made = lines.replace(gap + self.prefix, "")
-        for lacking in filterfalse(self.vocabulary.__contains__, made.split(EDGE) if made else ()):
+        made = map(str.replace, self.merges, repeat(seam), repeat(""), repeat(1))
+        for lacking in filterfalse(self.vocabulary.__contains__, made):
             self._id_of(lacking)
-        tokens, pairs = (
-            (text + gap).replace(EDGE, gap + EDGE).split(EDGE) for text in (made, lines)
-        )
+        self.stand_ins_merge = "<0x" in row or (self.unknown_entry or "<0x") in row
         # Once a dict has had a key that is not text, it stores each hash, and fills twice as fast.
         ranks: dict[Any, int] = {None: 0}
-        ranks.update(zip(pairs if merges else (), count()))
+        ranks.update(zip(self.merges, count()))
         del ranks[None]
-        self.merger = Merger(tokens, ranks, EDGE)
+        self.merger = Merger(Table(self._made_by), ranks, gap)
+
+    def _made_by(self, rank: int) -> str:
+        return self.merges[rank].replace(self.gap + self.prefix, "")
 
 
 def in_bytes(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from tokenbook.fast.memo import Memo
 from tokenbook.fast.split import mend_surrogates, split_blocks
 from tokenbook.tokenizer.added import AddedToken, Finder
 from tokenbook.tokenizer.bpe import BPE
-from tokenbook.tokenizer.byte_level import ByteLevelBPE
+from tokenbook.tokenizer.clauses import Clauses
 from tokenbook.tokenizer.decoders import read_decoders
 from tokenbook.tokenizer.model import Model
 from tokenbook.tokenizer.normalizers import read_normalizers
@@ -143,11 +143,12 @@ class Pipeline:
     def _encoder(self, step: int) -> Encode:
         model, steps = self.model, self.pretokenizers[step:]
         if isinstance(model, BPE) and list(map(type, steps)) == [VisibleBytes]:
-            return ByteLevelBPE(model).encode
+            return Clauses(model, byte_level=True).encode
         if steps:
             return partial(_each, steps[0], self._from(step + 1))
         if isinstance(model, BPE) and model.words:
-            return partial(_each, model.words.findall, Memo(model.encode).__getitem__)
+            words = Memo(Clauses(model, byte_level=False).encode)
+            return partial(_each, model.words.findall, words.__getitem__)
         return model.encode
 
     def _make_finders(self, allowed: frozenset[str]) -> tuple[Finder, Finder]:

@@ -30,7 +30,7 @@ def listed_merges(entry: str, tokenizer: Tokenizer, model: BPE, colour: int) -> 
         return branch(chip(piece, id, colour=hue, under=under, tab_stop=False), parts)
 
     def ranked() -> list[tuple[int, int]]:
-        pairs = (left + model.gap + right + model.gap for left, right in pairwise(symbols))
+        pairs = (model.gap.join(pair) for pair in pairwise(symbols))
         return [(model.merger.ranks[p], i) for i, p in enumerate(pairs) if p in model.merger.ranks]
 
     trees = [node(symbol) for symbol in symbols]
