@@ -7,6 +7,7 @@ from math import inf
 from operator import iadd, itemgetter
 
 from tokenbook.errors import InputError
+from tokenbook.fast.memo import Memo
 from tokenbook.fast.unigram import Tree
 from tokenbook.i18n import _
 from tokenbook.tokenizer.bpe import in_bytes
@@ -19,10 +20,11 @@ UNKNOWN_PENALTY = 10
 
 class Unigram(Model):
     def __init__(self, settings: Settings) -> None:
-        self.settings, rows = settings, field(settings, "vocab", list)
+        # Kept as they came, the rows would be as many more lists for the garbage collector to visit.
+        self.settings, rows = settings | {"vocab": None}, field(settings, "vocab", list)
         if set(map(type, rows)) != {list} or set(map(len, rows)) != {2}:
             raise bad_field("vocab")
-        self.entries, self.listed = (list(map(itemgetter(i), rows)) for i in (0, 1))
+        self.entries, self.listed = (tuple(map(itemgetter(i), rows)) for i in (0, 1))
         if set(map(type, self.entries)) != {str} or set(map(type, self.listed)) - {int, float}:
             raise bad_field("vocab")
         if not -1e300 < sum(self.listed) < 1e300:
@@ -32,15 +34,19 @@ class Unigram(Model):
         self.unknown = field(settings, "unk_id", int, None)
         if (self.unknown or 0) >= self.size:
             raise bad_field("unk_id")
+        self.ids = Memo(self._ids)
 
     def encode(self, piece: str) -> Sequence[int]:
-        return reduce(iadd, map(self._ids, self._tree.best_split(piece)), [])
+        return reduce(iadd, map(self.ids.__getitem__, self._tree.best_split(piece)), [])
 
     def spans(self, piece: str) -> list[Span]:
         spans, start = [], 0
         for part in self._tree.best_split(piece):
-            spans += [(start, start := start + len(part))] * len(self._ids(part))
+            spans += [(start, start := start + len(part))] * len(self.ids[part])
         return spans
+
+    def describe(self) -> Settings:
+        return self.settings | {"vocab": [*map(list, zip(self.entries, self.listed, strict=True))]}
 
     def entry(self, id: int) -> str | None:
         return self.entries[id] if 0 <= id < self.size else None
@@ -55,15 +61,15 @@ class Unigram(Model):
     def _score(self, entry: str) -> float:
         return -inf if entry in self.reserved else _as_read(self.listed[self.vocabulary[entry]])
 
-    def _ids(self, part: str) -> list[int]:
+    def _ids(self, part: str) -> Sequence[int]:
         """A run of unknown characters makes one token, unless it can be spelled in bytes."""
         if part in self.vocabulary and part not in self.reserved:
-            return [self.vocabulary[part]]
+            return (self.vocabulary[part],)
         if self.byte_fallback and all(byte in self.vocabulary for byte in in_bytes(part)):
             return [self.vocabulary[byte] for byte in in_bytes(part)]
         if self.unknown is None:
             raise InputError(_("The vocabulary lacks {entry}.").format(entry=repr(part[0])))
-        return [self.unknown]
+        return (self.unknown,)
 
 
 def _as_read(score: float) -> float:
