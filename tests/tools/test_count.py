@@ -10,7 +10,7 @@ import tokenizers
 
 import tokenbook as tb
 from tokenbook.cli import main
-from tokenbook.commands.count import counters
+from tokenbook.commands.count import counters, threads
 from tokenbook.data.corpora import moby_dick, phage_lambda
 from tokenbook.data.export import to_hugging_face
 
@@ -107,7 +107,8 @@ def test_both_encoders_normalize_and_take_special_text_as_ordinary(monkeypatch, 
 def test_threads_keep_each_file_apart_and_a_line_of_dna_exact(count, monkeypatch, name):
     monkeypatch.setattr(counters, "NATIVE_FROM", 0)
     monkeypatch.setattr(counters, "NUMPY_FROM", 50_000)
-    monkeypatch.setattr(counters, "BACKLOG", 2)
+    monkeypatch.setattr(threads, "BACKLOG", 2)
+    monkeypatch.setattr(threads, "BATCH", 20_000)
     texts = [moby_dick()[: 20_000 * n] for n in range(5)] + [f"Two: {phage_lambda() * 2}, 世界"]
     for n, text in enumerate(texts):
         Path(f"{n}.md").write_bytes(text.encode())

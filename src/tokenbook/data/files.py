@@ -9,6 +9,7 @@ from tokenbook.errors import InputError
 from tokenbook.i18n import _
 
 MAX_BYTES = 100_000_000
+SMALL = 100_000  # Making room for the largest file takes longer than reading a small one.
 SAMPLE = 200_000  # Bytes that decide the encoding.
 SURE = 0.3  # Below this confidence, chardet is sometimes wrong.
 
@@ -49,13 +50,16 @@ class EncodingUnclear(InputError):
 
 def read_file(path: str | Path, encoding: str | None = None) -> TextFile:
     """Read a file as `decode_file` does."""
-    with Path(path).open("rb") as file:
+    with open(path, "rb") as file:  # noqa: PTH123 - making a Path takes as long as opening.
         return read_stream(file, encoding)
 
 
 def read_stream(stream: BinaryIO, encoding: str | None = None) -> TextFile:
     """Read an open binary stream, never far past the size limit."""
-    return decode_file(stream.read(MAX_BYTES + 1), encoding)
+    data = stream.read(SMALL)
+    if len(data) == SMALL:
+        data += stream.read(MAX_BYTES + 1 - SMALL)
+    return decode_file(data, encoding)
 
 
 def decode_file(data: bytes, encoding: str | None = None, limit: int = MAX_BYTES) -> TextFile:
@@ -74,7 +78,8 @@ def decode_file(data: bytes, encoding: str | None = None, limit: int = MAX_BYTES
     name = codec if codec == encoding else _NAMES.get(codec, codec)
     if data.startswith(codecs.BOM_UTF8):
         name = "UTF-8 with BOM"
-    return TextFile(text.lstrip("\ufeff"), name, "\r\n" in text)
+    # One character is found ten times as fast as two.
+    return TextFile(text.lstrip("\ufeff"), name, "\r" in text and "\r\n" in text)
 
 
 def _choose_codec(data: bytes, given: str | None) -> str:

@@ -1,13 +1,11 @@
 """Count with our encoder, which starts sooner, until there is enough text for a native library."""
 
-import os
 import re
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from tokenbook.commands.count.threads import Threads
 from tokenbook.fast.merge import merge_in_windows
 from tokenbook.fast.split import BLOCK, blocks
 from tokenbook.tokenizer import Tokenizer
@@ -21,7 +19,7 @@ NATIVE_FROM = 250_000  # Bytes. With fewer, starting tiktoken costs more than it
 HUGGING_FACE_FROM = 10_000_000  # `tokenizers` has to read the whole vocabulary again.
 HUGGING_FACE_MOST = 1_000_000  # Characters at once. It needs over a hundred bytes for each.
 NUMPY_FROM = 10_000_000  # By now an array of ids, in place of a list, pays for importing NumPy.
-BACKLOG, LARGEST = 32, 16 * BLOCK  # Blocks that may wait for a thread, and their characters.
+LARGEST = 16 * BLOCK  # Characters in a block that may wait for a thread.
 # On one long piece, such as a line of DNA, tiktoken slows down and needs 60 bytes for each.
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{BLOCK}}}|(?<!\s)\s{{{BLOCK}}}")
 
@@ -29,13 +27,13 @@ _LONG_RUN = re.compile(rf"(?<!\S)\S{{{BLOCK}}}|(?<!\s)\s{{{BLOCK}}}")
 class Count(NamedTuple):
     done: int
     unknown: int = 0
-    under_way: Sequence[Future["Count"]] = ()
+    under_way: Sequence[Callable[[], "Count"]] = ()
 
     def total(self) -> int:
-        return self.done + sum(block.result().done for block in self.under_way)
+        return self.done + sum(block().done for block in self.under_way)
 
     def total_unknown(self) -> int:
-        return self.unknown + sum(block.result().unknown for block in self.under_way)
+        return self.unknown + sum(block().unknown for block in self.under_way)
 
 
 class Counter:
@@ -44,8 +42,7 @@ class Counter:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.bytes_seen = 0
-        self.threads = ThreadPoolExecutor(os.cpu_count())  # Both libraries let go of Python's lock.
-        self.backlog: deque[Future[Count]] = deque()
+        self.threads = Threads[Count]()  # Both libraries let go of Python's lock.
 
     def __call__(self, text: str, job_size: int = 0) -> Count:
         tokenizer = self.tokenizer
@@ -58,21 +55,17 @@ class Counter:
             # It would look up T5's "</s>" as an ordinary entry, whatever it is told.
             normal = tokenizer.normalize(text)
             if not any(special in normal for special in tokenizer.special):
-                return Count(0, 0, [self._start(self._by_hugging_face, self._theirs, text)])
+                count = partial(self._by_hugging_face, self._theirs)
+                return Count(0, 0, [self.threads.start(count, text)])
         return self._tally(tokenizer.encode(text))
 
     def _tally(self, ids: list[int]) -> Count:
         unknown = self.tokenizer.unknown
         return Count(len(ids), 0 if unknown is None else ids.count(unknown))
 
-    def _start(self, count: Callable[..., Count], *arguments: object) -> Future[Count]:
-        if len(self.backlog) >= BACKLOG:
-            self.backlog.popleft().result()
-        self.backlog.append(self.threads.submit(count, *arguments))
-        return self.backlog[-1]
-
     def _in_blocks(self, text: str, pattern: str) -> Count:
         pipeline, done, under_way = self.tokenizer.pipeline, 0, []
+        count = partial(self._by_tiktoken, self._encoding)
         for section in pipeline.sections(text, frozenset()):
             if isinstance(section, int):
                 done += 1
@@ -83,9 +76,9 @@ class Counter:
                     pieces = map(str.encode, pipeline.pretokenizers[0](block))
                     done += sum(len(merge_in_windows(piece, self._merge)) for piece in pieces)
                 elif len(block) > LARGEST:
-                    done += self._by_tiktoken(self._encoding, block).done
+                    done += count(block).done
                 else:
-                    under_way.append(self._start(self._by_tiktoken, self._encoding, block))
+                    under_way.append(self.threads.start(count, block))
         return Count(done, 0, under_way)
 
     def _by_tiktoken(self, encoding: "tiktoken.Encoding", block: str) -> Count:

@@ -48,13 +48,15 @@ class Finder:
             inherited = [] if os.path.lexists(folder / ".git") else rules  # Another repository.
             rules = _rules_in(folder) + inherited
         for entry in entries:
-            path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
             if entry.name.startswith("."):
                 continue
-            if self.ignore and (_is_ignored(path, is_folder, rules) or _is_installed(path)):
-                self.ignored += sum(len(names) for *_, names in os.walk(path)) if is_folder else 1
+            is_folder = entry.is_dir(follow_symlinks=False)
+            ignored = rules and _is_ignored(folder / entry.name, is_folder, rules)
+            may_be_installed = self.ignore and (is_folder or entry.is_symlink())
+            if ignored or (may_be_installed and _is_installed(folder / entry.name)):
+                self.ignored += sum(len(names) for *_, names in os.walk(entry)) if is_folder else 1
             elif is_folder:
-                yield from self._walk(entry.path, path, rules)
+                yield from self._walk(entry.path, folder / entry.name, rules)
             elif os.path.isfile(entry.path):  # noqa: PTH113 - as above.
                 yield Found(entry.path, in_folder=True)
             elif entry.is_symlink():  # A link to a folder may loop, or count files twice.
