@@ -1,5 +1,6 @@
 """Each shortcut of a model, beside `tokenizers`, on vocabularies that are made to trip it."""
 
+import json
 from random import Random
 
 import pytest
@@ -8,7 +9,9 @@ from oracle import assert_same
 from tokenizers import models, pre_tokenizers
 
 from tokenbook.core.bytemap import CHARACTER_OF, to_visible
+from tokenbook.data.export import to_hugging_face
 from tokenbook.data.sources import from_files
+from tokenbook.errors import InputError
 from tokenbook.tokenizer.bpe import BPE
 
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -48,7 +51,7 @@ def same_ids(ours, theirs, texts):
 
 
 @seeds
-def test_starting_from_characters(seed, monkeypatch):
+def test_a_clause_of_bytes_a_word_at_a_time(seed, monkeypatch):
     monkeypatch.setattr("tokenbook.tokenizer.clauses.PATIENCE", 0)
     rng, letters = Random(seed), "a\xe9\u4e29\u4e69\u5929\U00020029"
     # Whole characters merge with each other, and in some lists so do their parts.
@@ -71,6 +74,33 @@ def test_cutting_at_seams(seed):
     ours, theirs = both(bpe(["<unk>", *stand_ins, *known], merges, **options))
     assert ours.pipeline.model.words
     same_ids(ours, theirs, random_texts(rng, known + "z! \n文", 200))
+
+
+@seeds
+def test_a_clause_of_characters_a_word_at_a_time(seed, monkeypatch):
+    monkeypatch.setattr("tokenbook.tokenizer.clauses.PATIENCE", 0)
+    rng, known = Random(seed), "▁a，天地玄黄宇宙"
+    merges = random_merges(rng, list(map(list, random_texts(rng, known))), seed)
+    stand_ins = BYTES * (seed % 2)
+    options = {"unk_token": "<unk>", "fuse_unk": True, "byte_fallback": bool(stand_ins)}
+    ours, theirs = both(bpe(["<unk>", *stand_ins, *known], merges, **options))
+    same_ids(ours, theirs, random_texts(rng, known, 100) + random_texts(rng, known + "洪荒荒", 100))
+
+
+def test_a_merge_that_is_listed_twice_keeps_its_later_rank_when_exported():
+    model = {"vocab": {"a": 0, "b": 1, "ab": 2, "ba": 3}, "merges": ["a b", "b a", "a b"]}
+    ours = from_files({"tokenizer.json": json.dumps({"model": model}).encode()}, "test")
+    assert ours.encode("aba") == to_hugging_face(ours).encode("aba").ids == [0, 3]
+
+
+@pytest.mark.parametrize("place", [0, 999, 1000, 2500])
+@pytest.mark.parametrize("bad", ["aa", "a a a", "a b", 7])
+def test_a_bad_merge_is_found_wherever_it_stands(place, bad):
+    merges = ["a a"] * 2500
+    merges.insert(place, bad)
+    model = {"vocab": {"a": 0, "aa": 1, "aaa": 2}, "merges": merges}
+    with pytest.raises(InputError, match="merges|lacks 'ab'"):
+        from_files({"tokenizer.json": json.dumps({"model": model}).encode()}, "test")
 
 
 @pytest.mark.parametrize("stand_in", ["<unk>", "<0x7A>"])

@@ -73,13 +73,14 @@ def decode_file(data: bytes, encoding: str | None = None, limit: int = MAX_BYTES
         text = data.decode(codec)
     except UnicodeError as error:
         raise _not_valid(data, codec, error) from None
-    if "\0" in text:
+    # Bytes are searched far sooner than text, and most files have neither of these.
+    if b"\0" in data and "\0" in text:
         raise _not_text()
+    crlf = b"\r" in data and "\r\n" in text
     name = codec if codec == encoding else _NAMES.get(codec, codec)
     if data.startswith(codecs.BOM_UTF8):
         name = "UTF-8 with BOM"
-    # One character is found ten times as fast as two.
-    return TextFile(text.lstrip("\ufeff"), name, "\r" in text and "\r\n" in text)
+    return TextFile(text.lstrip("\ufeff"), name, crlf)
 
 
 def _choose_codec(data: bytes, given: str | None) -> str:

@@ -49,7 +49,8 @@ class Merger(Generic[Symbol]):
         """Make every merge, taking the lowest rank from a heap."""
         rank: Callable[[Symbol], int | None] = self.ranks.get
         size: int = len(cells)
-        tokens, gap = self.tokens, self.gap
+        gap: Symbol = self.gap
+        tokens = self.tokens
         # A token, and the rank of the pair that it starts, stand in the token's first cell.
         pairs = [*map(rank, map(gap.join, pairwise(cells))), None]
         other_end = [*range(size)]  # From a token's first cell to its last, and back.

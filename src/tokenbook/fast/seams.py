@@ -43,7 +43,7 @@ class HanSeams:
         return words
 
     def _facts(self, character: str) -> tuple[str, str | None, int, int]:
-        """What it follows in some token, the heads that it starts with, and those that follow it."""
+        """What it follows in some token; as bits, the heads it starts with, and those after it."""
         data, bits = character.encode(), self.bits
         before = self.before.get(character, "") if "一" <= character <= "龥" else None
         starts = bits.get(data[:1], 0) | bits.get(data[:2], 0) | bits.get(data, 0)

@@ -15,6 +15,7 @@ from tokenbook.tokenizer.patterns import Span
 from tokenbook.tokenizer.ranks import spans_in_bytes
 from tokenbook.tokenizer.settings import Settings, bad_field, field
 
+AT_ONCE = 1000  # Merges to check. Copies of so few stay in the processor's cache.
 BYTE_ENTRIES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
@@ -104,7 +105,7 @@ class BPE(Model):
             yield self.unknown_entry, lost
 
     def _read_merges(self, merges: list[Any]) -> None:
-        """There may be half a million, so no step is a Python loop, and few copies are made."""
+        """There may be half a million, so no step loops over them in Python."""
         # A merge is looked up as its two halves with a gap between, which is how old files list it.
         self.gap = gap = " " if " " not in "".join(self.vocabulary) else "\udffe"
         try:
@@ -114,23 +115,27 @@ class BPE(Model):
                 self.merges = tuple(merges)  # The garbage collector would keep visiting a list.
             else:
                 self.merges = tuple(map(str.replace, merges, repeat(" "), repeat(gap)))
-            row = "".join(self.merges)
+            self.stand_ins_merge = False
+            for start in range(0, len(merges), AT_ONCE):
+                self._check(self.merges[start : start + AT_ONCE])
         except TypeError:
             raise bad_field("merges") from None
         if gap == " ":  # The older form of the same list takes a third of the memory.
             self.settings = self.settings | {"merges": self.merges}
-        seam = gap + self.prefix
-        if {row.count(part) for part in {gap, seam}} != {len(merges)}:
-            raise bad_field("merges")
-        made = map(str.replace, self.merges, repeat(seam), repeat(""), repeat(1))
-        for lacking in filterfalse(self.vocabulary.__contains__, made):
-            self._id_of(lacking)
-        self.stand_ins_merge = "<0x" in row or (self.unknown_entry or "<0x") in row
         # Once a dict has had a key that is not text, it stores each hash, and fills twice as fast.
         ranks: dict[Any, int] = {None: 0}
         ranks.update(zip(self.merges, count()))
         del ranks[None]
         self.merger = Merger(Table(self._made_by), ranks, gap)
+
+    def _check(self, merges: Sequence[str]) -> None:
+        row, seam = "\udfff".join(merges), self.gap + self.prefix
+        made = row.replace(seam, "")
+        if self.gap in made or len(row) - len(made) != len(seam) * len(merges):
+            raise bad_field("merges")
+        for lacking in filterfalse(self.vocabulary.__contains__, made.split("\udfff")):
+            self._id_of(lacking)
+        self.stand_ins_merge |= "<0x" in row or (self.unknown_entry or "<0x") in row
 
     def _made_by(self, rank: int) -> str:
         return self.merges[rank].replace(self.gap + self.prefix, "")

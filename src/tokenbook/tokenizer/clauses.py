@@ -26,8 +26,9 @@ class Clauses:
         spelled = to_visible(piece.encode()) if self.byte_level else piece
         if model.ignore_merges and model.takes_whole(spelled):
             return (model.vocabulary[spelled],)
+        is_clause = "一" <= piece[2:3] <= "龥"  # The first character may be a space or a sign.
         # Unknown characters might fuse across a seam.
-        if piece[2:] >= "一" and (self.knows_every_byte or model.letters.issuperset(spelled)):
+        if is_clause and (self.knows_every_byte or model.letters.issuperset(spelled)):
             self.seen += 1
             if self.seen > PATIENCE:
                 words = map(self.words.__getitem__, self.seams.words(piece))

@@ -47,11 +47,11 @@ class Model(ABC):
     def _read_vocabulary(self, settings: Settings) -> None:
         self.settings, self.vocabulary = settings, field(settings, "vocab", dict)
         ids = self.vocabulary.values()
-        if set(map(type, ids)) != {int} or min(ids) < 0 or max(ids) >= MOST_IDS:
+        if set(map(type, ids)) != {int} or min(ids) < 0 or (last := max(ids)) >= MOST_IDS:
             raise bad_field("vocab")
         if len(set(ids)) < len(ids):
             raise InputError(_("Two entries of the vocabulary have the same id."))
-        self.size = max(ids) + 1
+        self.size = last + 1
 
     def _id_of(self, entry: str) -> int:
         if entry not in self.vocabulary:

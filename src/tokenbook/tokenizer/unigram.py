@@ -20,7 +20,7 @@ UNKNOWN_PENALTY = 10
 
 class Unigram(Model):
     def __init__(self, settings: Settings) -> None:
-        # Kept as they came, the rows would be as many more lists for the garbage collector to visit.
+        # The rows are not kept: the garbage collector would keep visiting each one.
         self.settings, rows = settings | {"vocab": None}, field(settings, "vocab", list)
         if set(map(type, rows)) != {list} or set(map(len, rows)) != {2}:
             raise bad_field("vocab")
