@@ -4,28 +4,33 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { loadPyodide } from "pyodide";
+import subsetFont from "subset-font";
 
 const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 const npm = (...parts) => join(root, "node_modules", ...parts);
 const web = (...parts) => join(root, "src/tokenbook/vendor/web", ...parts);
 const licenses = (...parts) => join(root, "src/tokenbook/vendor/licenses", ...parts);
 const readText = (path) => readFileSync(path, "utf8");
+const EVERY_CHARACTER = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).join("");
 
 function write(path, content) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
 }
 
-function copyFonts() {
-  for (const [name, scope, family, style] of [
+async function copyFonts() {
+  // The book has no light weights, and shows code without ligatures. Together they are 35 kB.
+  // The serif stays whole: its licence would let no changed copy keep its name.
+  const fromRegularTo = (max) => ({ variationAxes: { wght: { min: 400, max } } });
+  for (const [name, scope, family, style, part] of [
     ["serif", "@fontsource-variable", "source-serif-4", "wght-normal"],
     ["serif-italic", "@fontsource", "source-serif-4", "400-italic"], // One weight is 31 kB less.
-    ["sans", "@fontsource-variable", "inter", "wght-normal"],
-    ["mono", "@fontsource-variable", "jetbrains-mono", "wght-normal"],
+    ["sans", "@fontsource-variable", "inter", "wght-normal", fromRegularTo(900)],
+    ["mono", "@fontsource-variable", "jetbrains-mono", "wght-normal", { ...fromRegularTo(800), keepFeatures: ["ccmp", "mark", "mkmk"] }],
   ]) {
     const folder = npm(scope, family);
-    const font = join(folder, "files", `${family}-latin-${style}.woff2`);
-    cpSync(font, web("fonts", `${name}.woff2`));
+    const font = readFileSync(join(folder, "files", `${family}-latin-${style}.woff2`));
+    write(web("fonts", `${name}.woff2`), part ? await subsetFont(font, EVERY_CHARACTER, part) : font);
     cpSync(join(folder, "LICENSE"), licenses(`${family}.txt`));
   }
 }
@@ -69,6 +74,6 @@ async function unpackPyodide() {
 }
 
 rmSync(web("modules"), { recursive: true, force: true });
-copyFonts();
+await copyFonts();
 await bundleEditor();
 await unpackPyodide();
