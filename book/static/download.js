@@ -4,17 +4,18 @@
 //   DownloadFailed  it broke off, or stalled
 //   Outdated        the file has gone, as it does when the book is published again
 //   NeedsServer     the page was opened from a file, where browsers refuse to fetch
-export const STALL_MS = 30_000;
+const STALL_MS = 30_000;
 
 export const failure = (name, message = name) => Object.assign(new Error(message), { name });
 
 // One clock for all: a request may wait its turn for long, while others use the whole link.
-const running = new Set();
+// The page keeps it, for its workers too.
+export const running = new Set(); // Each has abort().
 let stallTimer;
 
-function noteActivity() {
+export function noteActivity() {
   clearTimeout(stallTimer);
-  if (running.size) stallTimer = setTimeout(() => running.forEach((one) => one.abort()), STALL_MS);
+  if (self.document && running.size) stallTimer = setTimeout(() => running.forEach((one) => one.abort()), STALL_MS);
 }
 
 /**

@@ -1,24 +1,28 @@
-// One worker, from its start to its end. The page downloads its files, since it alone can show
-// progress while Python is busy.
-import { download, downloadJson, failure, STALL_MS } from "./download.js";
+// One worker, from its start to its end. The worker fetches Python itself. The page downloads any
+// other file, since it alone can show progress while Python is busy.
+import { download, failure, noteActivity, running } from "./download.js";
 
-const START_FILES = [
-  "pyodide/python.wasm",
-  "pyodide/runtime.js",
-  "pyodide/stdlib.zip.gz",
-  "tokenbook.json",
-  "pyodide/loader.js",
-  "pyodide/lock.json",
-];
 // An iPad calls itself a Mac, and a worker cannot see that it has a touch screen.
 const onIos = () =>
   /iPhone|iPad|iPod/.test(navigator.platform) || (navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1);
+
+/** A page with labs has made one already: see page.html. */
+function takeWorker(manifestUrl, language) {
+  // Import maps, which give each script its version, do not reach into a worker.
+  const scripts = ["./download.js", "./pyodide-private.js"].map((name) => import.meta.resolve(name));
+  const name = JSON.stringify({ manifestUrl, language, scripts });
+  const worker = window.earlyWorker ?? new Worker(import.meta.resolve("./worker.js"), { type: "module", name });
+  delete window.earlyWorker;
+  return worker;
+}
 
 export class Interpreter {
   #worker;
   #request;
   #manifestUrl;
   #files; // the manifest: plain name -> { url, size, label }
+  #prefetch;
+  #stall = { abort: () => this.end(failure("DownloadFailed", "Python's download has stalled")) };
   #supplies = new Map(); // plain name -> a promise that the worker has the file
   #progress = []; // of the downloads since there was last none
   #ending = new AbortController();
@@ -31,26 +35,15 @@ export class Interpreter {
 
   async start({ manifestUrl, language, prefetch = [], saveSnapshot }) {
     if (location.protocol === "file:") throw failure("NeedsServer");
-    // Import maps, which give each script its version, do not reach into a worker.
-    const shortcutsUrl = import.meta.resolve("./pyodide-private.js");
-    this.#worker = new Worker(import.meta.resolve("./worker.js"), { type: "module" });
+    this.#manifestUrl = manifestUrl;
+    this.#prefetch = prefetch;
+    this.#worker = takeWorker(manifestUrl, language);
     // A script that did not load gives a bare event; one that threw gives a message.
     this.#worker.onerror = ({ message }) => this.end(failure(message ? "Crashed" : "DownloadFailed", message));
     this.#worker.onmessage = ({ data }) => this.#receive(data);
-    const prepared = this.ask({ prepare: { manifestUrl, shortcutsUrl, saveSnapshot } });
-    prepared.catch(() => {}); // It is awaited below, unless a download fails first.
-
-    this.#manifestUrl = manifestUrl;
-    const files = (this.#files = await downloadJson(manifestUrl, { signal: this.#ending.signal }));
-    const table = `translations/${language}.json`;
-    const supplied = [...START_FILES, table].filter((name) => name in files).map((name) => this.supply(name, "Python"));
-    await Promise.all(supplied);
-    // These come while Python starts, and not sooner, when they would take its share of a slow link.
-    // One that fails is tried again, and reported, by the call that needs it.
-    for (const name of prefetch) if (name in files) this.supply(name, "Python").catch(() => {});
-    const stall = setTimeout(() => this.end(failure("DownloadFailed", "The worker has stalled")), STALL_MS);
-    await prepared.finally(() => clearTimeout(stall));
-    return (await this.ask({ start: { files, table, avoidWasmGc: onIos() } })).result;
+    running.add(this.#stall);
+    noteActivity();
+    return (await this.ask({ start: { saveSnapshot, avoidWasmGc: onIos() } })).result;
   }
 
   /** One request at a time. The answer has a `result`, or else `needs` a file. */
@@ -72,8 +65,19 @@ export class Interpreter {
     this.ended ??= error;
     this.#worker?.terminate();
     this.#ending.abort();
+    running.delete(this.#stall);
     this.#request?.reject(error);
     this.#listeners.onProgress?.(undefined);
+  }
+
+  /** The worker has all that Python starts from. */
+  #downloaded(files) {
+    this.#files = files;
+    running.delete(this.#stall);
+    // These come while Python starts, and not sooner, when they would take its share of a slow link.
+    // One that fails is tried again, and reported, by the call that needs it.
+    for (const name of this.#prefetch) if (name in files) this.supply(name, "Python").catch(() => {});
+    this.#showProgress();
   }
 
   #labelOf(name) {
@@ -112,7 +116,12 @@ export class Interpreter {
 
   #receive(data) {
     if (typeof data === "string") return this.#listeners.onReport?.(JSON.parse(data));
-    const { fetching, dropped = [], error } = data;
+    const { progress, files, fetching, dropped = [], error } = data;
+    if (progress) {
+      noteActivity();
+      return this.#listeners.onProgress?.(progress);
+    }
+    if (files) return this.#downloaded(files);
     if (fetching) return this.#listeners.onProgress?.({ label: this.#labelOf(fetching) });
     this.#showProgress();
     if (fetching === null) return;

@@ -15,14 +15,13 @@ async function patched(object, replacements, work) {
   }
 }
 
-/** Start from bytes in hand, where Pyodide would fetch them again, and from a snapshot if given. */
-export async function loadQuickly({ loadPyodide, createModule, wasm, stdlib, settings }, snapshot, makeSnapshot) {
-  const compiling = WebAssembly.compile(wasm);
+/** Start from our own downloads, where Pyodide would fetch them again, and from a snapshot if there is one. */
+export async function loadQuickly({ loadPyodide, createModule, settings }, { compiled, stdlib, snapshot }, makeSnapshot) {
   const instantiateStreaming = async (_response, imports) => {
-    const module = await compiling;
+    const module = await compiled;
     return { module, instance: await WebAssembly.instantiate(module, imports) };
   };
-  const [archive, memory] = await Promise.all([stdlib, snapshot, compiling]);
+  const memory = await snapshot;
   const load = () =>
     loadPyodide({
       ...settings,
@@ -35,7 +34,7 @@ export async function loadQuickly({ loadPyodide, createModule, wasm, stdlib, set
         return module;
       },
     });
-  const fetch = async () => new Response(archive);
+  const fetch = async () => new Response(await stdlib);
   return patched(self, { fetch }, () => patched(WebAssembly, { instantiateStreaming }, load));
 }
 

@@ -1,8 +1,9 @@
-// Runs Python off the page's thread. interpreter.js sends "prepare", then "start", then one call
-// at a time. Files that it has downloaded come at any moment.
-let options; // what "prepare" and "start" brought
-let shortcuts; // the module pyodide-private.js
-let snapshot; // a promise of one, or of undefined
+// Runs Python off the page's thread. It fetches Python unasked, so that a page can start it before
+// its own scripts run. Then interpreter.js sends "start", and one call at a time. Other files,
+// which the page downloads, come at any moment.
+const given = JSON.parse(self.name); // { manifestUrl, language, scripts }
+const manifestUrl = new URL(given.manifestUrl, location).href;
+let files; // the manifest: plain name -> { url, size, label }
 let host; // the Python module tokenbook.hosts.worker
 let call = { used: [] }; // what the present call has asked for
 const supplied = new Map(); // plain name -> bytes
@@ -21,9 +22,9 @@ function fileForPython(name) {
 
 /** Download while Python waits. This kind of request reports no progress. */
 function downloadNow(name) {
-  const { url, size } = options.files[name];
+  const { url, size } = files[name];
   const request = new XMLHttpRequest();
-  request.open("GET", new URL(url, options.manifestUrl), false);
+  request.open("GET", new URL(url, manifestUrl), false);
   request.responseType = "arraybuffer";
   request.timeout = 30_000 + size; // a kilobyte a second is as good as a stall
   postMessage({ fetching: name });
@@ -39,91 +40,118 @@ function downloadNow(name) {
   return whole ? new Uint8Array(request.response) : undefined;
 }
 
-function take(name) {
-  const content = supplied.get(name);
-  supplied.delete(name);
-  return content;
-}
-
-const takeText = (name) => new TextDecoder().decode(take(name));
+const decode = (content) => new TextDecoder().decode(content);
 const addressOf = (content, type) => URL.createObjectURL(new Blob([content], { type }));
-const takeScript = (name) => import(addressOf(take(name), "text/javascript"));
+const importScript = (content) => import(addressOf(content, "text/javascript"));
+const importOurs = (url) =>
+  import(new URL(url, location)).catch(({ message }) => {
+    throw Object.assign(new Error(message), { name: "DownloadFailed" });
+  });
 
 function gunzip(content) {
   const stream = new Response(content).body.pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).arrayBuffer();
 }
 
+/** Begin to download what Python starts from. Each part is a promise, and is made ready as it comes. */
+async function prepare() {
+  const [{ download, downloadJson }, shortcuts] = await Promise.all(given.scripts.map(importOurs));
+  const snapshot = shortcuts.readSnapshot(manifestUrl);
+  files = await downloadJson(manifestUrl);
+  const progress = { label: "Python", received: 0, size: 0 };
+  const downloads = [];
+
+  function get(name) {
+    const { url, size } = files[name];
+    let counted = 0;
+    const onProgress = ({ received }) => {
+      progress.received += received - counted;
+      counted = received;
+      if (received) postMessage({ progress });
+    };
+    progress.size += size;
+    downloads.push(download(new URL(url, manifestUrl), { size, onProgress }));
+    return downloads.at(-1);
+  }
+
+  const wasm = get("pyodide/python.wasm");
+  const table = `translations/${given.language}.json`;
+  const parts = {
+    wasm,
+    compiled: wasm.then(WebAssembly.compile),
+    runtime: get("pyodide/runtime.js").then(importScript),
+    stdlib: get("pyodide/stdlib.zip.gz").then(gunzip),
+    sources: get("tokenbook.json").then(decode).then(JSON.parse),
+    loader: get("pyodide/loader.js").then(importScript),
+    lock: get("pyodide/lock.json").then(decode),
+    translations: table in files ? get(table).then(decode) : "{}",
+    snapshot,
+  };
+  return { shortcuts, parts, downloaded: Promise.all(downloads) };
+}
+
 /** With Pyodide's documented options alone. It appends a file name to indexURL, hence the #. */
-async function loadPlainly({ loadPyodide, createModule, wasm, stdlib, settings }) {
-  const indexURL = `${addressOf(wasm, "application/wasm")}#`;
+async function loadPlainly({ loadPyodide, createModule, settings }, { wasm, stdlib }) {
+  const indexURL = `${addressOf(await wasm, "application/wasm")}#`;
   return loadPyodide({ ...settings, indexURL, stdLibURL: addressOf(await stdlib), createPyodideModule: createModule });
 }
 
 /** Put the book's package in a new interpreter. Tell whether it came from a snapshot. */
-function install(pyodide, sources, translations) {
+async function install(pyodide, { sources, translations }) {
   const folder = pyodide.pyimport("site").getsitepackages().get(0);
-  for (const [name, source] of Object.entries(sources)) {
+  for (const [name, source] of Object.entries(await sources)) {
     const path = `${folder}/${name}`;
     pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    pyodide.FS.writeFile(path, source);
+    pyodide.FS.writeFile(path, new TextEncoder().encode(source)); // Its own encoder is slow.
   }
   host = pyodide.pyimport("tokenbook.hosts.worker");
   host.connect(fileForPython);
-  return { restored: host.start(JSON.stringify(Object.keys(options.files)), translations) };
+  return { restored: host.start(JSON.stringify(Object.keys(files)), await translations) };
 }
 
-async function boot() {
-  const stdlib = gunzip(take("pyodide/stdlib.zip.gz"));
-  const [loader, runtime] = await Promise.all(["pyodide/loader.js", "pyodide/runtime.js"].map(takeScript));
-  const parts = {
-    loadPyodide: loader.loadPyodide,
-    createModule: runtime.default,
-    wasm: take("pyodide/python.wasm"),
-    stdlib,
-    settings: { lockFileContents: takeText("pyodide/lock.json"), env: { PYTHONDONTWRITEBYTECODE: "1" }, stdin: () => null },
-  };
-  const ours = [JSON.parse(takeText("tokenbook.json")), takeText(options.table) || "{}"];
-  if (options.saveSnapshot) {
+async function boot(shortcuts, parts, saveSnapshot) {
+  const [{ loadPyodide }, runtime, lockFileContents] = await Promise.all([parts.loader, parts.runtime, parts.lock]);
+  const settings = { lockFileContents, env: { PYTHONDONTWRITEBYTECODE: "1" }, stdin: () => null };
+  const means = { loadPyodide, createModule: runtime.default, settings };
+  if (saveSnapshot) {
     // This worker does nothing else, so a snapshot never holds a reader's text or code.
-    const pyodide = await shortcuts.loadQuickly(parts, undefined, true);
-    install(pyodide, ...ours);
+    const pyodide = await shortcuts.loadQuickly(means, { ...parts, snapshot: undefined }, true);
+    await install(pyodide, parts);
     host.warm_up();
     host.connect(undefined); // a snapshot cannot refer to a JavaScript function
-    return shortcuts.saveSnapshot(options.manifestUrl, pyodide);
+    return shortcuts.saveSnapshot(manifestUrl, pyodide);
   }
   try {
-    return install(await shortcuts.loadQuickly(parts, snapshot), ...ours);
+    return await install(await shortcuts.loadQuickly(means, parts), parts);
   } catch (error) {
     console.warn("Python's quick start failed, so it starts the plain way.", error);
-    return install(await loadPlainly(parts), ...ours);
-  } finally {
-    snapshot = undefined;
+    return install(await loadPlainly(means, parts), parts);
   }
 }
 
-async function prepare(given) {
-  options = given;
-  shortcuts = await import(options.shortcutsUrl).catch(({ message }) => {
-    throw Object.assign(new Error(message), { name: "DownloadFailed" });
-  });
-  if (!options.saveSnapshot) snapshot = shortcuts.readSnapshot(options.manifestUrl);
-}
+let preparing = prepare();
 
-function start(given) {
-  Object.assign(options, given);
-  return options.avoidWasmGc ? shortcuts.withoutWasmGc(boot) : boot();
+async function start({ avoidWasmGc, saveSnapshot }) {
+  const { shortcuts, parts, downloaded } = await preparing;
+  preparing = undefined; // or the files and the snapshot would stay in memory
+  const work = () => boot(shortcuts, parts, saveSnapshot);
+  const [result] = await Promise.all([
+    avoidWasmGc ? shortcuts.withoutWasmGc(work) : work(),
+    downloaded.then(() => postMessage({ files })),
+    ...Object.values(parts), // Pyodide would wait for ever for one that failed.
+  ]);
+  return result;
 }
 
 function nameOf(error) {
-  if (error.name === "DownloadFailed" || error.type === "ConnectionError") return call.outdated ? "Outdated" : "DownloadFailed";
+  if (["DownloadFailed", "Outdated"].includes(error.name)) return error.name;
+  if (error.type === "ConnectionError") return call.outdated ? "Outdated" : "DownloadFailed";
   const survived = error.type && error.type !== "MemoryError" && !error.pyodide_fatal_error;
   return survived ? "PythonError" : "Crashed";
 }
 
 async function answer(request) {
   try {
-    if (request.prepare) return { result: await prepare(request.prepare) };
     if (request.start) return { result: await start(request.start) };
     return { result: host.handle(request.method, JSON.stringify(request.args), request.upload ?? undefined) };
   } catch (error) {
@@ -131,11 +159,12 @@ async function answer(request) {
   }
 }
 
+self.onunhandledrejection = (event) => event.preventDefault(); // "start" reports them, when it comes.
 self.onmessage = async ({ data }) => {
   if (data.file) return void supplied.set(data.file, data.content);
   call = { pure: data.pure, used: [] };
   const reply = await answer(data);
   if (call.needs && reply.error?.name !== "Crashed") return postMessage({ needs: call.needs });
-  call.used.forEach(take);
+  for (const name of call.used) supplied.delete(name);
   postMessage({ ...reply, dropped: call.used });
 };

@@ -27,6 +27,8 @@ from tokenbook.press.site import cache_folder
 from tokenbook.press.to_page import page_notebook
 from tokenbook.press.work import publish_notebook, work_settings
 
+LAB_TAG = re.compile(r"<[^<>]* data-lab=[^<>]*>")
+
 labels_of = cache(label_translations)
 
 
@@ -134,6 +136,7 @@ def add_context(
         files=static.versioned_names(),
         manifest=static.manifest_name(),
         prefetch=f"vendor/data/{chosen[1]}.bin.gz" if chosen else "",
+        starts_python=any("data-slow" not in tag for tag in LAB_TAG.findall(context["body"])),
         repository=repository(),
         work=work_settings(path.name),
     )
