@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from tokenbook.exercises.examples import check_examples
     from tokenbook.hosts.jupyter import notebook, prepare
     from tokenbook.model.loading import load_model
-    from tokenbook.tokenizer import Tokenizer, extend, train
+    from tokenbook.tokenizer import Tokenizer
+    from tokenbook.tokenizer.training import extend, train
     from tokenbook.views.values import show
 
 __all__ = [
@@ -34,7 +35,7 @@ _MODULES = {
     "InputError": "tokenbook.errors",
     "Tokenizer": "tokenbook.tokenizer",
     "check": "tokenbook.exercises.checker",
-    "extend": "tokenbook.tokenizer",
+    "extend": "tokenbook.tokenizer.training",
     "check_examples": "tokenbook.exercises.examples",
     "load": "tokenbook.data.vocabularies",
     "load_model": "tokenbook.model.loading",
@@ -42,7 +43,7 @@ _MODULES = {
     "prepare": "tokenbook.hosts.jupyter",
     "save": "tokenbook.data.saved",
     "show": "tokenbook.views.values",
-    "train": "tokenbook.tokenizer",
+    "train": "tokenbook.tokenizer.training",
 }
 
 

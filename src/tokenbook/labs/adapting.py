@@ -21,7 +21,8 @@ from tokenbook.labs.controls import (
 )
 from tokenbook.labs.lab import Export, lab
 from tokenbook.labs.your_own_tokenizer import MOST_BYTES, PRESETS, english, read_corpus
-from tokenbook.tokenizer import Tokenizer, extend
+from tokenbook.tokenizer import Tokenizer
+from tokenbook.tokenizer.training import extend
 from tokenbook.views.chips import chips
 from tokenbook.views.html import Html
 from tokenbook.views.layout import bars, columns, note, panel, stack, stat, stats, tokens_unit

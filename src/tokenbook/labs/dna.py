@@ -14,7 +14,8 @@ from tokenbook.errors import InputError
 from tokenbook.i18n import _
 from tokenbook.labs.controls import Choice, File, Integer, Text, Upload
 from tokenbook.labs.lab import lab
-from tokenbook.tokenizer import Tokenizer, train
+from tokenbook.tokenizer import Tokenizer
+from tokenbook.tokenizer.training import train
 from tokenbook.views.chips import chips
 from tokenbook.views.html import Html, tag
 from tokenbook.views.layout import note, panel, plural, scrolling, stack, stat, stats

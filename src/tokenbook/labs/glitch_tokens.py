@@ -10,7 +10,8 @@ from tokenbook.errors import InputError
 from tokenbook.i18n import _
 from tokenbook.labs.controls import Choice, Integer, Text, Toggle
 from tokenbook.labs.lab import lab
-from tokenbook.tokenizer import Tokenizer, train
+from tokenbook.tokenizer import Tokenizer
+from tokenbook.tokenizer.training import train
 from tokenbook.views.chips import chip, chips
 from tokenbook.views.html import Html
 from tokenbook.views.layout import note, panel, stack, stat, stats, table, tokens_unit

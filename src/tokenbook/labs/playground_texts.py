@@ -11,10 +11,11 @@ from operator import is_
 from tokenbook.core.regex import for_oniguruma
 from tokenbook.core.split import PATTERNS, pattern_text
 from tokenbook.data.records import DISTINCT
-from tokenbook.tokenizer import Tokenizer, train
+from tokenbook.tokenizer import Tokenizer
 from tokenbook.tokenizer.added import Allowed
 from tokenbook.tokenizer.patterns import Span
 from tokenbook.tokenizer.ranks import spans_in_bytes
+from tokenbook.tokenizer.training import train
 
 MERGES = 2000
 WHOLE_SAMPLE, SHORT_SAMPLE, LONG_SAMPLE = 512, 2048, 131_072  # Characters.

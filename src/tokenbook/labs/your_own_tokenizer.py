@@ -10,7 +10,8 @@ from tokenbook.errors import InputError
 from tokenbook.i18n import _
 from tokenbook.labs.controls import TOKENIZERS, Choice, File, Integer, Text, Upload
 from tokenbook.labs.lab import Export, lab
-from tokenbook.tokenizer import Tokenizer, train
+from tokenbook.tokenizer import Tokenizer
+from tokenbook.tokenizer.training import train
 from tokenbook.views.chips import id_chips
 from tokenbook.views.html import Html, tag
 from tokenbook.views.layout import bars, columns, note, panel, stack, stat, stats, tokens_unit

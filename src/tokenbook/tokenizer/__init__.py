@@ -3,11 +3,11 @@
     added -> normalizers -> pretokenizers -> a model -> postprocessors, and back by decoders
 
 The models are `ranks`, `bpe`, `wordpiece` and `unigram`. `pipeline` runs the row, and `interface`
-is what everything else calls. `chat` turns a conversation into the text that goes in.
+is what everything else calls. `chat` turns a conversation into the text that goes in. `training`
+is not imported here, since most pages would compile it for nothing.
 """
 
 from tokenbook.tokenizer.added import AddedToken, Allowed
 from tokenbook.tokenizer.interface import Tokenizer
-from tokenbook.tokenizer.training import extend, train
 
-__all__ = ["AddedToken", "Allowed", "Tokenizer", "extend", "train"]
+__all__ = ["AddedToken", "Allowed", "Tokenizer"]
