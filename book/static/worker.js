@@ -1,6 +1,8 @@
 // Runs Python off the page's thread. It fetches Python unasked, so that a page can start it before
 // its own scripts run. Then interpreter.js sends "start", and one call at a time. Other files,
 // which the page downloads, come at any moment.
+const PROGRESS_MS = 250; // Each report has the page drawn again.
+
 const given = JSON.parse(self.name); // { manifestUrl, language, scripts }
 const manifestUrl = new URL(given.manifestUrl, location).href;
 let files; // the manifest: plain name -> { url, size, label }
@@ -60,6 +62,7 @@ async function prepare() {
   files = await downloadJson(manifestUrl);
   const progress = { label: "Python", received: 0, size: 0 };
   const downloads = [];
+  let reported = performance.now();
 
   function get(name) {
     const { url, size } = files[name];
@@ -67,7 +70,9 @@ async function prepare() {
     const onProgress = ({ received }) => {
       progress.received += received - counted;
       counted = received;
-      if (received) postMessage({ progress });
+      if (performance.now() < reported + PROGRESS_MS) return;
+      reported = performance.now();
+      postMessage({ progress });
     };
     progress.size += size;
     downloads.push(download(new URL(url, manifestUrl), { size, onProgress }));
