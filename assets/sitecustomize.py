@@ -1,19 +1,25 @@
-"""Let Pyodide start without an event loop, which nothing in the book uses.
+"""Let Pyodide start without its event loop and its installer, which nothing in the book uses.
 
-Python imports this module by itself. asyncio and what it imports would be a third of the standard
-library that a page waits for. Code that asks for asyncio later gets the real one.
+Python imports this module by itself. Those two would bring in half of the standard library that
+a page waits for. Code that asks for asyncio later gets the real one.
 """
 
+import site
 import sys
+from pathlib import Path
 from types import ModuleType
 
-STAND_INS = {name: ModuleType(name) for name in ("asyncio", "pyodide.webloop")}
+
+def stand_in(name: str, **members: object) -> None:
+    sys.modules[name] = ModuleType(name)
+    vars(sys.modules[name]).update(members)
 
 
-def step_aside() -> None:
-    for name in STAND_INS:
-        del sys.modules[name]
-
-
-vars(STAND_INS["pyodide.webloop"])["_initialize_event_loop"] = step_aside  # Pyodide calls it last.
-sys.modules.update(STAND_INS)
+stand_in("asyncio")
+stand_in("pyodide.webloop", _initialize_event_loop=lambda: sys.modules.pop("asyncio"))
+stand_in(
+    "pyodide._package_loader",
+    SITE_PACKAGES=Path(site.getsitepackages()[0]),
+    DSO_DIR=Path("/usr/lib"),
+    init_loaded_packages=lambda: None,
+)

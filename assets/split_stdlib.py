@@ -14,7 +14,7 @@ import zlib
 from pathlib import Path
 
 # What labs import beyond Pyodide's own needs. A module missing here costs one more request.
-COMMON = ["contextvars", "heapq", "html", "string"]
+COMMON = ["contextvars", "heapq", "html", "random", "string", "tempfile"]
 COMMON += ["encodings.cp437", "encodings.latin_1", "encodings.utf_16", "encodings.utf_16_le"]
 # Docstrings are a heavy download. These keep theirs: readers ask for help() on them.
 DOCUMENTED = {"collections", "functools", "heapq", "json", "pathlib", "random", "re", "textwrap"}
