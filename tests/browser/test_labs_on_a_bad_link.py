@@ -84,6 +84,38 @@ def test_a_page_from_before_the_book_was_published_again_offers_a_reload(newcome
     newcomer.faults.clear()
 
 
+def test_python_downloads_before_the_scripts_come_and_only_once(newcomer):
+    held = []
+    newcomer.context.route("**/page.js*", lambda route: held.append(route), times=1)
+    tab = newcomer.context.new_page()
+    with newcomer.context.expect_event("requestfinished", lambda asked: ".wasm" in asked.url):
+        tab.goto(f"{newcomer.book_url}zh/{CHAPTER}", wait_until="commit")
+    held[0].continue_()
+    root = tab.locator(LAB)
+    root.locator("textarea").fill("一角鲸")
+    with in_language("zh"):
+        expect_result(root, text="一角鲸")
+    assert sum(".wasm" in url for url in newcomer.requests) == 1
+
+
+@pytest.mark.parametrize("lost", ["**/worker.js*", "**/*python.wasm"])
+def test_a_download_that_fails_before_the_scripts_come_is_not_waited_for(newcomer, lost):
+    held = []
+    newcomer.context.route("**/page.js*", lambda route: held.append(route), times=1)
+    newcomer.context.route(lost, lambda route: route.abort())
+    tab = newcomer.context.new_page()
+    with newcomer.context.expect_event("requestfailed"):
+        tab.goto(f"{newcomer.book_url}en/{CHAPTER}", wait_until="commit")
+    tab.wait_for_timeout(300)
+    held[0].continue_()
+    root = tab.locator(LAB)
+    expect(root).to_contain_text("A download failed", timeout=20_000)  # Sooner than a stall.
+    newcomer.context.unroute_all()
+    root.get_by_role("button", name="Try again").click()
+    expect(root).to_have_attribute("data-state", "live")
+    newcomer.faults.clear()
+
+
 def test_a_script_that_fails_to_load_leaves_no_dead_buttons(newcomer):
     newcomer.context.route("**/controls.js*", lambda route: route.abort())
     tab = newcomer.open(f"en/{CHAPTER}")

@@ -184,6 +184,7 @@ def test_other_modules_are_fetched_on_first_import(tab, host):
     assert execute(tab, "import inspect, tokenbook.i18n") is None
     assert "Mark a message" in value(tab, "inspect.getsource(tokenbook.i18n._)")
     assert not any("statistics" in path or "chardet" in path for path in host.asked)
+    assert value(tab, "{'asyncio', 'logging', 'ssl'}.isdisjoint(__import__('sys').modules)") is True
     host.broken = "statistics"
     assert execute(tab, "import statistics") == "DownloadFailed"
     host.broken = None
