@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-held = []
+held: list[object] = []
 
 
 def stand_in(name: str, **members: object) -> None:
