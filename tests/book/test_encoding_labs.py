@@ -8,7 +8,8 @@ from tokenbook.data.corpora import moby_dick, udhr
 from tokenbook.data.vocabularies import NAMES, load
 from tokenbook.exercises.encoding import merge_by_rank
 from tokenbook.labs.encoding import cuts_of, merge_trees, replay_steps, three_rules
-from tokenbook.tokenizer import Tokenizer, train
+from tokenbook.tokenizer import Tokenizer
+from tokenbook.tokenizer.training import train
 from tokenbook.views.trees import tree_view
 
 SAMPLE = moby_dick()[40_000:42_000] + udhr("cmn_hans")[1]

@@ -129,6 +129,14 @@ def test_the_tree_of_entries(seed):
     assert_same(ours, theirs, random_texts(rng, "aabxyz"))
 
 
+@pytest.mark.parametrize(
+    "model", [bpe("ab", [("a", "b")]), models.Unigram([("a", -2), ("b", -2), ("ab", -1)], 0)]
+)
+def test_a_model_can_be_built_again_from_its_settings(model):
+    ours = both(model)[0].pipeline.model
+    assert list(type(ours)(ours.settings).encode("abb")) == [2, 1]
+
+
 def test_unknown_characters_do_not_fuse_into_a_special_token():
     theirs = tokenizers.Tokenizer(models.Unigram([("<unk>", 0), ("<s>", 0), ("a", -1)], 0))
     theirs.add_special_tokens(["<s>"])

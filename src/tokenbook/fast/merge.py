@@ -1,8 +1,9 @@
 """The merges of `core.encode.encode_word`, without looking at every pair again after each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import add
 from typing import Generic
 
 from tokenbook.core.bpe import Symbol
@@ -12,7 +13,10 @@ WINDOW = 4096  # Beyond this many symbols, a heap outgrows the processor's cache
 
 
 class Merger(Generic[Symbol]):
-    """Two neighbours have the rank `ranks[left + gap + right]`, and merge into `tokens[rank]`."""
+    """Two neighbours have the rank `ranks[left + gap + right]`, and merge into `tokens[rank]`.
+
+    Adding an empty gap would cost a tenth of the time, so it is tested for.
+    """
 
     def __init__(
         self,
@@ -29,7 +33,7 @@ class Merger(Generic[Symbol]):
         rank, tokens, gap = self.ranks.get, self.tokens, self.gap
         pairs = []
         for left, right in pairwise(parts):
-            pairs.append(rank(left + gap + right, NEVER))
+            pairs.append(rank(left + gap + right if gap else left + right, NEVER))
         while True:
             lowest = below
             for pair in pairs:  # On so few, this beats calling `min`.
@@ -41,9 +45,9 @@ class Merger(Generic[Symbol]):
             del parts[i], pairs[i]
             parts[i] = token = tokens[lowest]
             if i:
-                pairs[i - 1] = rank(parts[i - 1] + gap + token, NEVER)
+                pairs[i - 1] = rank(parts[i - 1] + (gap + token if gap else token), NEVER)
             if i < len(pairs):
-                pairs[i] = rank(token + gap + parts[i + 1], NEVER)
+                pairs[i] = rank((token + gap if gap else token) + parts[i + 1], NEVER)
 
     def merge_with_heap(self, cells: list[Symbol]) -> list[Symbol]:
         """Make every merge, taking the lowest rank from a heap."""
@@ -52,7 +56,8 @@ class Merger(Generic[Symbol]):
         gap: Symbol = self.gap
         tokens = self.tokens
         # A token, and the rank of the pair that it starts, stand in the token's first cell.
-        pairs = [*map(rank, map(gap.join, pairwise(cells))), None]
+        lefts: Iterable[Symbol] = map(add, cells, repeat(gap)) if gap else cells
+        pairs = [*map(rank, map(add, lefts, cells[1:])), None]
         other_end = [*range(size)]  # From a token's first cell to its last, and back.
         heap = [pair * size + i for i, pair in enumerate(pairs) if pair is not None]
         heapify(heap)
@@ -64,12 +69,14 @@ class Merger(Generic[Symbol]):
             other_end[start] = last = other_end[middle]
             other_end[last], pairs[middle] = start, None
             cells[start] = token = tokens[lowest]
-            pairs[start] = pair = rank(token + gap + cells[last + 1]) if last + 1 < size else None
-            if pair is not None:
-                heappush(heap, pair * size + start)
+            pairs[start] = None
+            if last + 1 < size:
+                pairs[start] = pair = rank((token + gap if gap else token) + cells[last + 1])
+                if pair is not None:
+                    heappush(heap, pair * size + start)
             if start:
                 start = other_end[start - 1]
-                pairs[start] = pair = rank(cells[start] + gap + token)
+                pairs[start] = pair = rank(cells[start] + (gap + token if gap else token))
                 if pair is not None:
                     heappush(heap, pair * size + start)
         parts, start = [], 0

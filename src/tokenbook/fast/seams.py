@@ -6,16 +6,14 @@ Cut at such seams, they are mostly words that have been seen before.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from tokenbook.fast.memo import Table
+from tokenbook.fast.ragged import Ragged
 
 # Any characters would be right here. These seldom share a token with a letter.
 SIGNS = "!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~\t\n\r‘’“”—…、。《》「」！（），：；？"
 FEW = 100_000  # Merges. Larger vocabularies join nearly every letter to some other.
-
-# Some tokens hold only part of a character. For the end of one, the starts that follow it.
-Ragged = Mapping[bytes, tuple[bytes, ...]]
 
 
 class HanSeams:
@@ -25,37 +23,25 @@ class HanSeams:
         self.before: dict[str, str] = defaultdict(str)
         for left, right in set(re.findall("[一-龥](?<=(..))", row, re.DOTALL)):
             self.before[right] += left
-        heads = {head for each in ragged.values() for head in each if b"\xe4" <= head < b"\xea"}
-        self.ragged, self.bits = ragged, {head: 1 << i for i, head in enumerate(heads)}
+        self.ragged = ragged
         self.facts = Table(self._facts)
 
     def words(self, piece: str) -> list[str]:
         """Cut before each Han character that no token joins to the character before it."""
         words, word, last, risky = [], "", "", 0
-        for character, before, starts, heads in map(self.facts.__getitem__, piece):
-            if before is None or last in before or starts & risky:
+        for character, before, heads, following in map(self.facts.__getitem__, piece):
+            if before is None or last in before or heads & risky:
                 word += character
             else:
                 words.append(word)
                 word = character
-            last, risky = character, heads
+            last, risky = character, following
         words.append(word)
         return words
 
     def _facts(self, character: str) -> tuple[str, str | None, int, int]:
-        """What it follows in some token; as bits, the heads it starts with, and those after it."""
-        data, bits = character.encode(), self.bits
         before = self.before.get(character, "") if "一" <= character <= "龥" else None
-        starts = bits.get(data[:1], 0) | bits.get(data[:2], 0) | bits.get(data, 0)
-        heads = sum(map(bits.__getitem__, bits.keys() & heads_after(data, self.ragged)))
-        return character, before, starts, heads
-
-
-def heads_after(character: bytes, ragged: Ragged) -> tuple[bytes, ...]:
-    heads: tuple[bytes, ...] = ()
-    for i in range(len(character)):
-        heads += ragged.get(character[i:], ())
-    return heads
+        return (character, before, *self.ragged.heads(character.encode()))
 
 
 def word_pattern(merges: Sequence[str], gap: str, apart: Collection[str] | None) -> re.Pattern[str]:

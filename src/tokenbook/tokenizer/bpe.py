@@ -110,21 +110,20 @@ class BPE(Model):
         self.gap = gap = " " if " " not in "".join(self.vocabulary) else "\udffe"
         try:
             if merges and type(merges[0]) is list and set(map(type, merges)) == {list}:
-                self.merges = tuple(map(gap.join, merges))
-            elif gap == " ":
-                self.merges = tuple(merges)  # The garbage collector would keep visiting a list.
-            else:
-                self.merges = tuple(map(str.replace, merges, repeat(" "), repeat(gap)))
+                merges = list(map(gap.join, merges))
+            elif gap != " ":
+                merges = list(map(str.replace, merges, repeat(" "), repeat(gap)))
             self.stand_ins_merge = False
             for start in range(0, len(merges), AT_ONCE):
-                self._check(self.merges[start : start + AT_ONCE])
+                self._check(merges[start : start + AT_ONCE])
         except TypeError:
             raise bad_field("merges") from None
+        self.merges: list[str] = merges
         if gap == " ":  # The older form of the same list takes a third of the memory.
-            self.settings = self.settings | {"merges": self.merges}
+            self.settings = self.settings | {"merges": merges}
         # Once a dict has had a key that is not text, it stores each hash, and fills twice as fast.
         ranks: dict[Any, int] = {None: 0}
-        ranks.update(zip(self.merges, count()))
+        ranks.update(zip(merges, count()))
         del ranks[None]
         self.merger = Merger(Table(self._made_by), ranks, gap)
 

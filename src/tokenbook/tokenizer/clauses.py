@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property, reduce
 from operator import iadd
 
-from tokenbook.fast.characters import crossings_of, in_a_row
 from tokenbook.fast.memo import Memo
+from tokenbook.fast.ragged import Ragged, in_a_row
 from tokenbook.fast.seams import HanSeams
 from tokenbook.fast.visible import ALPHABET, as_bytes, to_visible
 from tokenbook.tokenizer.bpe import BPE
@@ -38,9 +38,9 @@ class Clauses:
     @cached_property
     def seams(self) -> HanSeams:
         if not self.byte_level:
-            return HanSeams(self.model.gap.join(self.model.vocabulary), {})
+            return HanSeams(self.model.gap.join(self.model.vocabulary), Ragged(b""))
         row = in_a_row(as_bytes(self.model.vocabulary))
-        return HanSeams(row.decode(errors="replace"), crossings_of(row))
+        return HanSeams(row.decode(errors="replace"), Ragged(row))
 
     def _merge(self, word: str) -> Sequence[int]:
         return self.model.merge(to_visible(word.encode()) if self.byte_level else word)

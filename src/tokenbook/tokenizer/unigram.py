@@ -21,7 +21,7 @@ UNKNOWN_PENALTY = 10
 class Unigram(Model):
     def __init__(self, settings: Settings) -> None:
         # The rows are not kept: the garbage collector would keep visiting each one.
-        self.settings, rows = settings | {"vocab": None}, field(settings, "vocab", list)
+        self._options, rows = settings | {"vocab": None}, field(settings, "vocab", list)
         if set(map(type, rows)) != {list} or set(map(len, rows)) != {2}:
             raise bad_field("vocab")
         self.entries, self.listed = (tuple(map(itemgetter(i), rows)) for i in (0, 1))
@@ -45,8 +45,9 @@ class Unigram(Model):
             spans += [(start, start := start + len(part))] * len(self.ids[part])
         return spans
 
-    def describe(self) -> Settings:
-        return self.settings | {"vocab": [*map(list, zip(self.entries, self.listed, strict=True))]}
+    @cached_property
+    def settings(self) -> Settings:  # type: ignore[override]
+        return self._options | {"vocab": [*map(list, zip(self.entries, self.listed, strict=True))]}
 
     def entry(self, id: int) -> str | None:
         return self.entries[id] if 0 <= id < self.size else None
