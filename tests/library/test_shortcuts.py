@@ -13,6 +13,7 @@ from tokenbook.data.export import to_hugging_face
 from tokenbook.data.sources import from_files
 from tokenbook.errors import InputError
 from tokenbook.tokenizer.bpe import BPE
+from tokenbook.tokenizer.pipeline import Pipeline
 
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 seeds = pytest.mark.parametrize("seed", range(40))
@@ -134,7 +135,8 @@ def test_the_tree_of_entries(seed):
 )
 def test_a_model_can_be_built_again_from_its_settings(model):
     ours = both(model)[0].pipeline.model
-    assert list(type(ours)(ours.settings).encode("abb")) == [2, 1]
+    again = Pipeline(type(ours)(ours.settings), [], {})
+    assert again.encode("abb", frozenset()) == [2, 1]
 
 
 def test_unknown_characters_do_not_fuse_into_a_special_token():
