@@ -62,6 +62,7 @@ def encode_parts(library: str, text: str, subject: str) -> Work:
         ours = module.load(subject)
         return lambda: list(map(ours.encode, parts))
     theirs = module.Tokenizer.from_file(subject)
+    theirs.encode_special_tokens = True  # As ours does: code may well hold a "<s>".
     return lambda: [part.ids for part in theirs.encode_batch_fast(parts, add_special_tokens=False)]
 
 

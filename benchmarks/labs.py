@@ -62,19 +62,21 @@ def measure(root: Locator, lab: Lab, pause: int) -> list[list[float]]:
     return [time_inputs(root, name, texts) for texts in (typed, [english[:LONG]], [chinese[:LONG]])]
 
 
-def every_lab(tab: Page, address: str, pause: int) -> Iterator[Row]:
-    when = f"{pause} s after it is live" if pause else "the moment that it is live"
-    print(f"In each lab, {when}:", file=sys.stderr)
+def every_lab(tab: Page, address: str, pause: int) -> list[str]:
+    """For each of `INPUTS`, the median lab's time and the slowest's."""
+    print(f"In each lab, {pause} s after it is live:", file=sys.stderr)
     times: dict[str, dict[str, float]] = {work: {} for work in INPUTS}
     for root, lab in labs_of(tab, address):
         for work, samples in zip(INPUTS, measure(root, lab, pause), strict=True):
             times[work] |= {lab.name: median(samples)} if samples else {}
         each = (clock(of[lab.name]) if lab.name in of else "-" for of in times.values())
         print(lab.name, *each, sep="\t", file=sys.stderr)
-    for work, labs in times.items():
-        slowest = max(labs, key=labs.__getitem__)
-        work += f", {when}: the median of {len(labs)} labs; the slowest (`{slowest}`)"
-        yield Row(work, listed([median(labs.values()), labs[slowest]]))
+    return list(map(summary, times.values()))
+
+
+def summary(labs: dict[str, float]) -> str:
+    slowest = max(labs, key=labs.__getitem__)
+    return f"{listed([median(labs.values()), labs[slowest]])} (`{slowest}`)"
 
 
 def key_in_a_novel(box: Locator) -> list[float]:
@@ -96,8 +98,9 @@ def key_in_a_novel(box: Locator) -> list[float]:
 def rows(site: Path) -> Iterator[Row]:
     with returning_reader(site) as (tab, address):
         tab.add_init_script("sessionStorage.clear()")  # Or a lab would start with its last paste.
-        for pause in (0, READING):
-            yield from every_lab(tab, address, pause)
+        at_once, later = (every_lab(tab, address, pause) for pause in (0, READING))
+        for work, first, second in zip(INPUTS, at_once, later, strict=True):
+            yield Row(f"{work}: the median lab; the slowest", first, f"{READING} s later: {second}")
         tab.goto(f"{address}en/playground.html")
         ours = key_in_a_novel(
             live(tab.locator('[data-lab="playground.compare"]')).locator("textarea")
