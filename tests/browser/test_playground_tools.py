@@ -95,6 +95,20 @@ def test_pointing_selecting_and_the_keys(root):
     expect(root.locator(".tb-open-token")).to_have_count(0)
 
 
+def test_text_under_a_tokens_card_is_not_marked(root):
+    root.get_by_label("Your text").fill("a\n" * 13 + "harpooneer")
+    tokens, marks = root.locator(".tb-scrolled [data-id]"), root.page.locator("#tb-marks i")
+    expect(tokens.last).to_have_text("er")
+    tokens.last.hover()
+    place = marks.bounding_box()["y"]
+    tokens.get_by_text("one", exact=True).click()
+    card = root.locator(".tb-open-token").bounding_box()
+    assert card["y"] < place < card["y"] + card["height"]
+    tokens.last.hover()
+    expect(tokens.last).to_contain_class("tb-pointed")
+    expect(marks).to_have_count(0)
+
+
 def test_a_long_text_scrolls_and_its_tokens_follow_the_typing(root):
     text, box = moby_dick()[:100_000], root.get_by_label("Your text")
     box.fill(text + " Queequeg")

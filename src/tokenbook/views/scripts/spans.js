@@ -63,7 +63,9 @@
     const box = home.querySelector("textarea");
     const from = Number(source?.dataset.source);
     const found = source ? boxesOf(source.firstChild, start - from, end - from) : box?.offsetParent ? boxesIn(box, [start, end]) : [];
-    for (const { x, y, width, height } of found) {
+    const inSight = ({ x, y, width, height }) => document.elementFromPoint(x + width / 2, y + height / 2) === (source ?? box);
+    // Marks lie above everything, so none is made where a card covers the text, or the box ends.
+    for (const { x, y, width, height } of found.filter(inSight)) {
       marks.appendChild(document.createElement("i")).style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
     }
   }
